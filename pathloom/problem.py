@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from pathloom.network import Floats, Ints, Network, frozen
-from pathloom.pathway import Pathway
+from pathloom.model.network import Floats, Ints, Network, frozen
+from pathloom.model.pathway import Pathway
 
 if TYPE_CHECKING:
-    from pathloom.ontology import Annotations
-    from pathloom.regulons import Regulons
+    from pathloom.model.ontology import Annotations
+    from pathloom.model.regulons import Regulons
 
 
 @dataclass(frozen=True, eq=False)

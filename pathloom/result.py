@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import pathloom
-from pathloom.symbols import symbols_in, with_symbols
+from pathloom.model.symbols import symbols_in, with_symbols
 
 if TYPE_CHECKING:
     import networkx as nx

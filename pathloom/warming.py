@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathloom.errors import InputError
 from pathloom.methods.registry import all_methods
 from pathloom.methods.running import run
-from pathloom.network import Network
-from pathloom.plugins import modules_in
+from pathloom.model.network import Network
+from pathloom.runtime.plugins import modules_in
 
 
 def warm_up() -> None:

@@ -24,7 +24,7 @@ import neo4j
 
 import pathloom
 from pathloom.errors import UnavailableError
-from pathloom.progress import listening
+from pathloom.runtime.progress import listening
 from tests.faults.test_outages import LARGE, Faults
 from tests.labs import edge_rows, example_network, http, load_example, stored_edges, submit, write
 from tests.stacks import Stack, wait_until

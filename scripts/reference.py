@@ -16,7 +16,7 @@ from pathloom_service.settings import Settings
 import pathloom
 from pathloom.analysis.subgraph import SubgraphOptions
 from pathloom.methods.praug import Traversal
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 
 FOLDER = Path(__file__).parents[1] / "docs/reference"
 NOTICE = "<!-- Written by scripts/reference.py. Change the code, and run that. -->"

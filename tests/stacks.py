@@ -44,7 +44,8 @@ class Stack:
             if not name.startswith("PATHLOOM_") or name in PASSED_ON
         }
         own = {"home": self.home} | self.settings
-        inherited["PYTHONPATH"] = os.pathsep.join(map(str, self.packages))
+        folders = [*map(str, self.packages), inherited.get("PYTHONPATH")]
+        inherited["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
         return inherited | {f"PATHLOOM_{name.upper()}": str(value) for name, value in own.items()}
 
     def run(self, *arguments, check=True, env=None, **options):

@@ -10,7 +10,7 @@ from pydantic import Field
 from pathloom.analysis.imputation import BLOCK_SIZE, MOST_NEIGHBOURS, impute
 from pathloom.analysis.profiles import ProfileOptions, usable_profiles
 from pathloom.errors import InputError, listed
-from pathloom.network import Floats, Ints, Network, cost_of
+from pathloom.model.network import Floats, Ints, Network, cost_of
 from pathloom.report import Report
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 
 from pathloom.analysis.filters import describe_filters
 from pathloom.errors import listed
-from pathloom.fingerprints import learned_notes
-from pathloom.pairs import by_pair
+from pathloom.knowledge.fingerprints import learned_notes
+from pathloom.model.pairs import by_pair
+from pathloom.model.symbols import with_symbols
 from pathloom.result import Result
-from pathloom.symbols import with_symbols
 
 ABSENT = "-"
 FILTER = "filter "

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from pathloom.errors import InputError
-from pathloom.fingerprints import learned_notes, training_behind
+from pathloom.knowledge.fingerprints import learned_notes, training_behind
 from pathloom.methods.assembly import ROLES, shared_ranks
-from pathloom.pairs import as_pairs
+from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 
 SYMBOLS = ["tail_symbol", "head_symbol"]

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from pathloom.pairs import as_pairs
-from pathloom.pathway import Pathway
+from pathloom.model.pairs import as_pairs
+from pathloom.model.pathway import Pathway
 
 # In order of precedence: a prediction takes the first that applies.
 STATUSES = ("pathway", "netpath", "kegg", "other", "new")

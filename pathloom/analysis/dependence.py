@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pathloom.analysis.paths_through import reached_targets
-from pathloom.network import Network
-from pathloom.pairs import ENDS
+from pathloom.model.network import Network
+from pathloom.model.pairs import ENDS
 from pathloom.result import Result
 
 

@@ -13,12 +13,12 @@ from pathloom.analysis.repeats import Tables, repeat
 from pathloom.errors import InputError
 from pathloom.methods.registry import Method, Options
 from pathloom.methods.running import prepare, run
-from pathloom.network import Floats, Ints, Mask, Network, frozen, per_network
-from pathloom.pairs import ENDS, as_pairs, by_pair
-from pathloom.parameters import Parameters
+from pathloom.model.network import Floats, Ints, Mask, Network, frozen, per_network
+from pathloom.model.pairs import ENDS, as_pairs, by_pair
+from pathloom.model.parameters import Parameters
+from pathloom.model.symbols import with_symbols
 from pathloom.problem import Problem
 from pathloom.result import Result
-from pathloom.symbols import with_symbols
 
 # A stand-in's degree is within this factor of its terminal's, if enough proteins are that close.
 DEGREE_FACTOR = 1.2

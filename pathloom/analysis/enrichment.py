@@ -13,10 +13,10 @@ from scipy import sparse
 
 from pathloom.errors import InputError, listed
 from pathloom.kernels.hypergeometric import hypergeometric_tail
-from pathloom.network import Ints, Mask
-from pathloom.ontology import Annotations, incidence
-from pathloom.parameters import Parameters
-from pathloom.progress import announce
+from pathloom.model.network import Ints, Mask
+from pathloom.model.ontology import Annotations, incidence
+from pathloom.model.parameters import Parameters
+from pathloom.runtime.progress import announce
 
 Bits = NDArray[np.uint64]
 

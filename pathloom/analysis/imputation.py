@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from pathloom.analysis.profiles import ProfileOptions, usable_profiles
 from pathloom.errors import InputError
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Floats, Ints, Mask
-from pathloom.progress import announce
+from pathloom.model.network import Floats, Ints, Mask
 from pathloom.report import Report
+from pathloom.runtime.progress import announce
 
 MOST_NEIGHBOURS = 1000
 # Doubles in one block of the work, which bounds memory whatever the number of genes.

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathloom.errors import listed
-from pathloom.pairs import ENDS, as_pairs
-from pathloom.pathway import Pathway
+from pathloom.model.pairs import ENDS, as_pairs
+from pathloom.model.pathway import Pathway
 
 # From the best known to the least. A prediction takes the first that applies.
 KNOWN = ("this pathway", "known elsewhere", "published")

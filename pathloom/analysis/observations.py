@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pathloom.network import Network
-from pathloom.pairs import ENDS, as_pairs, pair_mask, pairs_of
+from pathloom.model.network import Network
+from pathloom.model.pairs import ENDS, as_pairs, pair_mask, pairs_of
 from pathloom.result import Result
 
 SUBJECT = ["protein", "partner"]

@@ -12,9 +12,9 @@ from scipy.sparse.csgraph import connected_components, shortest_path
 from scipy.spatial.distance import squareform
 
 from pathloom.errors import InputError, LimitError
-from pathloom.network import Floats
-from pathloom.pairs import as_pairs
-from pathloom.parameters import Parameters
+from pathloom.model.network import Floats
+from pathloom.model.pairs import as_pairs
+from pathloom.model.parameters import Parameters
 from pathloom.result import Result
 
 MOST_RUNS = 1000

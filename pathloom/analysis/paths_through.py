@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from pathloom.kernels.dijkstra import cheapest_routes
-from pathloom.network import Mask, Network
+from pathloom.model.network import Mask, Network
 
 Arcs = tuple[int, ...]
 # The arcs that the half before the protein may not use, and those that the half after may not.

@@ -10,8 +10,8 @@ import pandas as pd
 from pydantic import Field
 
 from pathloom.errors import InputError, listed
-from pathloom.network import Floats
-from pathloom.parameters import Parameters
+from pathloom.model.network import Floats
+from pathloom.model.parameters import Parameters
 from pathloom.report import Report
 
 FEWEST_SAMPLES = 3

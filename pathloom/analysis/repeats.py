@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from pathloom.progress import announce, listening
-from pathloom.reuse import reusing
+from pathloom.runtime.progress import announce, listening
+from pathloom.runtime.reuse import reusing
 
 Tables = dict[str, pd.DataFrame]
 

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from pathloom.analysis.profiles import choose_samples
 from pathloom.errors import InputError, listed
-from pathloom.network import Mask, Network
-from pathloom.ontology import COMPARTMENTS, Annotations
-from pathloom.parameters import Parameters
+from pathloom.model.network import Mask, Network
+from pathloom.model.ontology import COMPARTMENTS, Annotations
+from pathloom.model.parameters import Parameters
 
 
 class SubgraphOptions(Parameters):

@@ -9,7 +9,7 @@ from pathloom.drawing import graphviz, rows
 from pathloom.drawing.bends import Points, reach
 from pathloom.drawing.depth import layers_of
 from pathloom.drawing.graphviz import Boxes
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 # Graphviz takes more than a moment beyond these.
 MOST_EDGES_ROUTED = 200

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 # Points in the plane as x + iy.
 # Complex numbers, as x + iy.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 MOST_LAYERS = 10
 # With a greater share of arcs pointing back, their direction tells nothing about depth.

@@ -18,8 +18,8 @@ from pathloom.drawing.options import PictureOptions
 from pathloom.drawing.selection import readable_count
 from pathloom.drawing.shapes import mark_shape, outline, strokes
 from pathloom.drawing.style import FAINT_INK, FONT_SIZE, FRAME_COLOUR, INK, NODE_STYLES
-from pathloom.fingerprints import learned_notes
-from pathloom.network import Floats
+from pathloom.knowledge.fingerprints import learned_notes
+from pathloom.model.network import Floats
 from pathloom.result import Result
 
 POINTS_PER_INCH, CM_PER_INCH = 72, 2.54

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pathloom.drawing.bends import Points, reach
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 POINTS_PER_INCH = 72
 _SHAPES = {"rectangle": "box"}

@@ -14,8 +14,8 @@ from pathloom.drawing.graphviz import Boxes
 from pathloom.drawing.labels import one_line, text_width
 from pathloom.drawing.selection import Selection, edges_by_belief, select
 from pathloom.drawing.style import EDGE_STYLES, NODE_STYLES, Mark, mark_of
-from pathloom.network import Ints, Mask
-from pathloom.pairs import as_pairs
+from pathloom.model.network import Ints, Mask
+from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 
 LABEL_PADDING = 8.0

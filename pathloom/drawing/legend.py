@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathloom.drawing.laying_out import Layout
 from pathloom.drawing.style import EDGE_STYLES, FAINT_INK, MARKS, NODE_STYLES, Mark
 from pathloom.errors import counted
-from pathloom.pairs import as_pairs
+from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 
 

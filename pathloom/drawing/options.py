@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 
 
 class PictureOptions(Parameters):

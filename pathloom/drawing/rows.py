@@ -8,7 +8,7 @@ A small drawing is also improved by swaps, and is the least crossed of several a
 import numpy as np
 
 from pathloom.drawing.depth import layers_of
-from pathloom.network import Floats, Ints, Mask
+from pathloom.model.network import Floats, Ints, Mask
 
 GAP = 14.0
 NARROWEST_PAGE = 540.0

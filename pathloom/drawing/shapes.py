@@ -7,7 +7,7 @@ import numpy as np
 from pathloom.drawing.bends import Points
 from pathloom.drawing.laying_out import Edge, Layout
 from pathloom.drawing.style import EDGE_STYLES, Mark
-from pathloom.network import Floats
+from pathloom.model.network import Floats
 
 # Outlines in a box from -1 to 1.
 _OUTLINES = {

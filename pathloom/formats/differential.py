@@ -8,7 +8,7 @@ from pathloom.errors import InputError
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.choosing import Contrast
 from pathloom.formats.tables.titles import FOLD_CHANGES, P_VALUES, TEST_STATISTICS, statistic_in
-from pathloom.network import Floats, Mask
+from pathloom.model.network import Floats, Mask
 
 DEFAULT_MAX_P = 0.05
 # A rank test and a fold change may disagree on genes that hardly change.

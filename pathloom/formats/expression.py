@@ -19,9 +19,9 @@ from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.marks import MISSING, is_number
 from pathloom.formats.tables.rows import SAMPLE_LINES, Row, read_rows
 from pathloom.formats.tables.titles import P_VALUES, fold
+from pathloom.model.network import Ints, Mask
 from pathloom.names import Names
 from pathloom.names.dates import symbols_behind_date
-from pathloom.network import Ints, Mask
 from pathloom.report import Report
 
 # Titles are matched folded: in lower case, without spaces or punctuation.

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, BinaryIO
 
 from pathloom.errors import InputError, LimitError, listed
-from pathloom.progress import announce
+from pathloom.runtime.progress import announce
 
 PathLike = str | os.PathLike[str]
 

@@ -12,9 +12,9 @@ from pathloom.formats.files import PathLike, open_text
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.rows import clean
+from pathloom.model.network import Ints, Mask
+from pathloom.model.ontology import Annotations, Ontology
 from pathloom.names import Names
-from pathloom.network import Ints, Mask
-from pathloom.ontology import Annotations, Ontology
 from pathloom.organisms import ORF, TAXA, organism_named
 from pathloom.report import Report
 

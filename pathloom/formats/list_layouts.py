@@ -21,8 +21,8 @@ from pathloom.formats.tables.marks import (
 from pathloom.formats.tables.rows import read_rows
 from pathloom.formats.tables.sheets import Workbook
 from pathloom.formats.tables.titles import fold, naming
+from pathloom.model.network import Mask
 from pathloom.names import Names
-from pathloom.network import Mask
 
 VALUE_TITLES = ("weight", "weights", "prize", "prizes", "value", "values", "activity")
 _MOST_TYPES = 10

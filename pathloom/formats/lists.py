@@ -34,9 +34,9 @@ from pathloom.formats.tables.marks import (
 )
 from pathloom.formats.tables.rows import find_dialect
 from pathloom.formats.tables.titles import NAME_TITLES, fold
+from pathloom.model.network import Floats, Mask
+from pathloom.model.protein_values import strongest
 from pathloom.names import Names
-from pathloom.network import Floats, Mask
-from pathloom.protein_values import strongest
 from pathloom.report import Report
 
 PASTED = "The pasted text"

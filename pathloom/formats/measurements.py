@@ -21,8 +21,8 @@ from pathloom.formats.tables.choosing import (
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column, leading
 from pathloom.formats.tables.titles import FOLD_CHANGES, NAME_TITLES, TEST_STATISTICS
+from pathloom.model.network import Floats, Ints, Mask
 from pathloom.names import Names
-from pathloom.network import Floats, Ints, Mask
 from pathloom.report import Report
 
 _RESIDUE = r"p?([STY]\d+)(-p)?"

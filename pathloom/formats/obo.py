@@ -9,7 +9,7 @@ import pandas as pd
 
 from pathloom.errors import InputError
 from pathloom.formats.files import PathLike, open_text
-from pathloom.ontology import Ontology
+from pathloom.model.ontology import Ontology
 from pathloom.report import Report
 
 Stanza = dict[str, list[str]]

@@ -8,7 +8,7 @@ import pandas as pd
 from pathloom.errors import InputError, LimitError, NotFoundError, listed
 from pathloom.formats.files import PathLike
 from pathloom.formats.tables import Table, read_table
-from pathloom.outcomes import MOST_OBSERVATIONS, OUTCOMES
+from pathloom.model.outcomes import MOST_OBSERVATIONS, OUTCOMES
 from pathloom.report import Report
 
 # In the table's attrs, if it has no partners: the cells of each column that was not read.

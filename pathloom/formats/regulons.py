@@ -11,11 +11,11 @@ from pathloom.formats.networks.listing import pubmed_ids
 from pathloom.formats.tables import Table, read_table
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.marks import MISSING, is_number, sign_of
+from pathloom.model.network import Floats, Mask
+from pathloom.model.regulons import Regulons
 from pathloom.names import Names
 from pathloom.names.loading import check_fit
-from pathloom.network import Floats, Mask
 from pathloom.organisms import organism_named
-from pathloom.regulons import Regulons
 
 # Where a table has several of a role's titles, the first here wins.
 _REGULATOR = (

@@ -10,8 +10,8 @@ from pathloom.kernels.dijkstra import NEVER, Search, advance, begin, last_step
 from pathloom.kernels.heap import wide
 from pathloom.kernels.links import Graph, backward_graph, forward_graph
 from pathloom.kernels.meeting import UNPROVED, label_around, meet
-from pathloom.network import Ints, Network, frozen
-from pathloom.progress import announce
+from pathloom.model.network import Ints, Network, frozen
+from pathloom.runtime.progress import announce
 
 MOST_STEPS = 50_000_000
 # With more pairs than this, a whole search from each origin is cheaper than a meeting for each.

@@ -6,7 +6,7 @@ import numpy as np
 
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.short_paths import NO_WAY, Steps
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 # A row of the shortlist, which is kept best first.
 SCORE, KEY, PROTEINS = 0, 1, 2

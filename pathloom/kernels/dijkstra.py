@@ -15,7 +15,7 @@ import numpy as np
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.heap import pop, precedes, push, replace_least, wide
 from pathloom.kernels.links import Graph, backward_graph, forward_graph, sort_further
-from pathloom.network import Floats, Ints, Mask, Network, frozen
+from pathloom.model.network import Floats, Ints, Mask, Network, frozen
 
 HOP = 1 << 40
 # Dearer than any path, and still safe to add a path's cost to.

@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 # Numba compiles a callee again for each literal and each width of integer, unless it is widened.
 wide = cast(Callable[[Any], int], np.int64)

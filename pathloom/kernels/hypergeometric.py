@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaln
 
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 # A summand this far below the sum, in natural logarithms, no longer changes a double.
 NEGLIGIBLE = 40

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.heap import precedes
-from pathloom.network import Ints, Network, per_network
+from pathloom.model.network import Ints, Network, per_network
 
 # One record, not three arrays: a search waits on memory more than on anything else.
 LINK = np.dtype([("cost", np.int64), ("hash", np.uint32), ("neighbour", np.uint32)])

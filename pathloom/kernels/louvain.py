@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 # A move must gain this share of the mover's links, so that rounding is never taken for a gain.
 LEAST_GAIN = 1e-12

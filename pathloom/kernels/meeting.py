@@ -14,7 +14,7 @@ from pathloom.kernels.compiling import kernel
 from pathloom.kernels.dijkstra import HOP, NEVER, advance, begin, frontier
 from pathloom.kernels.heap import precedes, wide
 from pathloom.kernels.links import Graph, sort_further
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 # Columns of a table of labels. PREVIOUS is the protein one step nearer the origin, or -1.
 COST, TIE, PROTEIN, PREVIOUS = range(4)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 NOBODY, SEVERAL = -1, -2
 

@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from pathloom.kernels.programmes import solve_with_highs
-from pathloom.network import Floats, Ints, Mask
+from pathloom.model.network import Floats, Ints, Mask
 
 TOLERANCE = 1e-7
 # PuLP would spend a whole budget in writing a larger programme.

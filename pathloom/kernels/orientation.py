@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Floats, Ints
-from pathloom.progress import announce
+from pathloom.model.network import Floats, Ints
+from pathloom.runtime.progress import announce
 
 # Every orientation is tried if that takes no more flips of a path than this.
 MOST_EXHAUSTIVE_WORK = 20_000_000

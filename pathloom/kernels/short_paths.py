@@ -6,7 +6,7 @@ import numpy as np
 
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.neighbourhoods import reach
-from pathloom.network import Ints, Mask, Network, frozen
+from pathloom.model.network import Ints, Mask, Network, frozen
 
 MOST_STEPS = 11
 # An arc's key holds its cost, then one hop, then a hash, so that sums follow the tie rule.

@@ -12,7 +12,7 @@ from pathloom.kernels.compiling import kernel
 from pathloom.kernels.dijkstra import HOP, NEVER, Search
 from pathloom.kernels.heap import pop, push, wide
 from pathloom.kernels.links import Graph
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 FIRST, COUNT, UNSORTED = range(3)
 

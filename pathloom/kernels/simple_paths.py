@@ -18,8 +18,8 @@ from pathloom.kernels.dijkstra import HOP, NEVER, Search, advance, begin, fronti
 from pathloom.kernels.heap import pop, precedes, push, replace_least, wide
 from pathloom.kernels.links import Graph
 from pathloom.kernels.sidetracks import Sidetracks, find_row, no_sidetracks, sorted_row
-from pathloom.network import Ints, Mask
-from pathloom.progress import announce
+from pathloom.model.network import Ints, Mask
+from pathloom.runtime.progress import announce
 
 # Columns of the trie. A route has the first three. COST and TIE count from the source.
 # All sidetracks before CURSOR are spent. Children taken out of that order are strays, listed

@@ -7,7 +7,7 @@ import numpy as np
 
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.steiner_steps import Forest, Instance, Scratch, join, span, wide
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 # A change must save this share of what it replaces, so that rounding is never taken for a gain.
 LEAST_GAIN = 1e-9

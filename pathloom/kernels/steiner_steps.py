@@ -10,7 +10,7 @@ import numpy as np
 
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.heap import pop, push
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 # The work of queueing a protein, in units of looking at one edge.
 QUEUEING_WORK = 8

@@ -7,8 +7,8 @@ import numpy as np
 
 from pathloom.errors import PathloomError
 from pathloom.kernels.programmes import solve_with_highs
-from pathloom.network import Floats, Mask
-from pathloom.progress import announce
+from pathloom.model.network import Floats, Mask
+from pathloom.runtime.progress import announce
 
 # Prices are whole numbers, and so are the duals. This power of two brings them to a size that
 # suits the solver without rounding them, and leaves one unit above its tolerance of 1e-7.

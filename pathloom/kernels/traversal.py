@@ -3,7 +3,7 @@
 import numpy as np
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 
 @kernel

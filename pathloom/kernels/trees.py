@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 Table = NDArray[np.float32]
 NO_FORK = -1

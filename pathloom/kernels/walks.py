@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Floats, Ints, Mask, Network, frozen, per_network
+from pathloom.model.network import Floats, Ints, Mask, Network, frozen, per_network
 
 # How little every protein's share must change in a sweep, relative to that share. An absolute
 # bound would leave the order of distant proteins to chance.

@@ -9,7 +9,7 @@ import numpy as np
 from pathloom.errors import InputError, PathloomError
 from pathloom.kernels.trees import NO_FORK, Table, Trees, sum_of_leaves
 from pathloom.learning.wiring import Features
-from pathloom.network import Floats, Ints, Mask
+from pathloom.model.network import Floats, Ints, Mask
 
 # A leaf's value, or [column, threshold, tree for values up to it, tree for those above].
 Tree = float | list[Any]

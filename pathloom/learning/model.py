@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from pathloom.errors import InputError
-from pathloom.fingerprints import PATTERN, is_among
+from pathloom.knowledge.fingerprints import PATTERN, is_among
 from pathloom.learning.boosted_trees import Forest
-from pathloom.pathway import Pathway
+from pathloom.model.pathway import Pathway
 
 SHIPPED = Path(__file__).with_name("shipped.json")
 REMEDY = "Give the text that training returned, or no model for the one that ships with Pathloom."

@@ -5,7 +5,7 @@ import numpy as np
 from pathloom.learning.boosted_trees import Rows
 from pathloom.learning.proteins import ALPHA, Scene, log_ranks
 from pathloom.learning.wiring import POWERS, Features, Wiring, greatest, log, wiring_of
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 CANDIDATES = 12_000
 # What the least confident interaction counts for when candidates are chosen.

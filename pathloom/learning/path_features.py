@@ -7,10 +7,10 @@ import numpy as np
 from pathloom.kernels.dijkstra import cheapest_routes
 from pathloom.kernels.neighbourhoods import NOBODY, SEVERAL, reach
 from pathloom.learning.wiring import Features, wiring_of
-from pathloom.network import Floats, Ints, Mask, Network, per_network
-from pathloom.pairs import pairs_of
+from pathloom.model.network import Floats, Ints, Mask, Network, per_network
+from pathloom.model.pairs import pairs_of
 from pathloom.problem import Problem
-from pathloom.reuse import reused
+from pathloom.runtime.reuse import reused
 
 # What a step costs on top of minus the logarithm of its quantile.
 HOP_COST = 0.02

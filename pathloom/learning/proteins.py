@@ -8,7 +8,7 @@ from pathloom.kernels.walks import restart_at
 from pathloom.learning.boosted_trees import Rows
 from pathloom.learning.path_features import Routes
 from pathloom.learning.wiring import Features, Wiring, greatest, log, wiring_of
-from pathloom.network import Floats
+from pathloom.model.network import Floats
 from pathloom.problem import Problem
 
 ALPHA, STEPS = 0.7, 5

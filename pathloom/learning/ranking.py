@@ -6,8 +6,8 @@ from pathloom.learning.model import Model
 from pathloom.learning.pairs import CANDIDATES, candidate_pairs
 from pathloom.learning.proteins import Scene, scene_of
 from pathloom.learning.wiring import wiring_of
-from pathloom.network import Floats, Ints
-from pathloom.pairs import pairs_of
+from pathloom.model.network import Floats, Ints
+from pathloom.model.pairs import pairs_of
 from pathloom.problem import Problem
 
 

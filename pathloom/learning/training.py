@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pathloom.errors import InputError
-from pathloom.fingerprints import fingerprint
+from pathloom.knowledge.fingerprints import fingerprint
+from pathloom.knowledge.posing import is_reconstructible, pose
 from pathloom.learning.boosted_trees import Forest, Rows
 from pathloom.learning.model import Model
 from pathloom.learning.pairs import candidate_pairs
 from pathloom.learning.proteins import Scene, log_ranks, scene_of
-from pathloom.network import Ints, Mask, Network
-from pathloom.pairs import pair_mask, pairs_of
-from pathloom.pathway import Pathway
-from pathloom.posing import is_reconstructible, pose
-from pathloom.progress import announce
+from pathloom.model.network import Ints, Mask, Network
+from pathloom.model.pairs import pair_mask, pairs_of
+from pathloom.model.pathway import Pathway
+from pathloom.runtime.progress import announce
 
 # In each stage.
 TREES = 200

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pathloom.kernels.neighbourhoods import shared_neighbours
-from pathloom.network import Floats, Ints, Network, per_network
-from pathloom.pairs import Pairs, pairs_of
-from pathloom.reuse import reused
+from pathloom.model.network import Floats, Ints, Network, per_network
+from pathloom.model.pairs import Pairs, pairs_of
+from pathloom.runtime.reuse import reused
 
 # Each undirected walk steps in proportion to this power of an interaction's quantile.
 POWERS = {"soft": 1, "sharp": 8, "elite": 40}

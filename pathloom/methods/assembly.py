@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
-from pathloom.network import Floats, Ints, Network, per_network
+from pathloom.model.network import Floats, Ints, Network, per_network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pathloom.methods.running import run
-from pathloom.network import Network, cost_of
+from pathloom.model.network import Network, cost_of
 from pathloom.result import Result
 
 MOST_PAIRS = 10_000

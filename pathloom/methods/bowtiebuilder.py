@@ -10,10 +10,10 @@ from pathloom.kernels.dijkstra import NEVER
 from pathloom.kernels.links import backward_graph, forward_graph
 from pathloom.methods.assembly import from_paths
 from pathloom.methods.registry import Options, method
-from pathloom.network import Ints, Network, frozen
+from pathloom.model.network import Ints, Network, frozen
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 CITATION = (
     "Supper et al. (2009). BowTieBuilder: modeling signal transduction pathways. "

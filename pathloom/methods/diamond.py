@@ -12,7 +12,7 @@ from pathloom.methods.assembly import from_proteins
 from pathloom.methods.color_coding.topology import neighbours
 from pathloom.methods.registry import Options, method
 from pathloom.methods.subnetworks import interactions_among
-from pathloom.network import Floats, Ints, Network, frozen
+from pathloom.model.network import Floats, Ints, Network, frozen
 from pathloom.problem import Problem
 from pathloom.result import Result
 

@@ -18,7 +18,7 @@ from pathloom.methods.assembly import from_proteins, shared_ranks
 from pathloom.methods.color_coding.topology import degrees, neighbours
 from pathloom.methods.registry import Options, method
 from pathloom.methods.subnetworks import interactions_among
-from pathloom.network import Floats, Ints, Mask, Network, frozen, per_network
+from pathloom.model.network import Floats, Ints, Mask, Network, frozen, per_network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

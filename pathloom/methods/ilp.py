@@ -11,11 +11,11 @@ from pathloom.kernels.short_paths import MOST_STEPS, arcs_on_paths, steps_betwee
 from pathloom.methods.assembly import from_arcs
 from pathloom.methods.registry import method
 from pathloom.methods.subnetworks import LengthOptions
-from pathloom.network import Floats, Ints, Mask
-from pathloom.pairs import pairs_of
+from pathloom.model.network import Floats, Ints, Mask
+from pathloom.model.pairs import pairs_of
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 CITATION = (
     "Zhao, Wang, Chen and Aihara (2008). Uncovering signal transduction networks from "

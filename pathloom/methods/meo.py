@@ -9,10 +9,10 @@ from pathloom.kernels.short_paths import MOST_STEPS, cheapest_paths, steps_betwe
 from pathloom.methods.assembly import shared_ranks
 from pathloom.methods.registry import Options, method
 from pathloom.methods.subnetworks import from_scored_paths, undirected_twins
-from pathloom.network import Floats, Ints, Network
+from pathloom.model.network import Floats, Ints, Network
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 CITATION = (
     "Gitter, Klein-Seetharaman, Gupta and Bar-Joseph (2011). Discovering pathways by orienting "

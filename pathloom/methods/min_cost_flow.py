@@ -11,7 +11,7 @@ from pathloom.kernels.compiling import kernel
 from pathloom.kernels.heap import pop, push, wide
 from pathloom.methods.assembly import from_arcs
 from pathloom.methods.registry import Options, method
-from pathloom.network import Ints, Mask, Network, per_network
+from pathloom.model.network import Ints, Mask, Network, per_network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

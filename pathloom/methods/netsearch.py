@@ -15,10 +15,10 @@ from pathloom.methods.color_coding.topology import degrees
 from pathloom.methods.profiles import unit_profiles
 from pathloom.methods.registry import method
 from pathloom.methods.subnetworks import LengthOptions, from_scored_paths
-from pathloom.network import Ints, Network
+from pathloom.model.network import Ints, Network
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 CITATION = (
     "Steffen, Petti, Aach, D'haeseleer and Church (2002). Automated modelling of signal "

@@ -13,11 +13,11 @@ from pathloom.methods.color_coding.keys import COST, TIE
 from pathloom.methods.profiles import unit_profiles
 from pathloom.methods.registry import method
 from pathloom.methods.subnetworks import LengthOptions, from_scored_paths
-from pathloom.network import Floats, Ints, Mask, Network
-from pathloom.pairs import ENDS, find_proteins
+from pathloom.model.network import Floats, Ints, Mask, Network
+from pathloom.model.pairs import ENDS, find_proteins
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 CITATION = (
     "Bebek and Yang (2007). PathFinder: mining signal transduction pathway segments from "

@@ -11,7 +11,7 @@ from pathloom.kernels.simple_paths import Question, cheapest_simple_paths
 from pathloom.kernels.walks import personalised_pagerank
 from pathloom.methods.assembly import from_paths
 from pathloom.methods.registry import Options, method
-from pathloom.network import LEAST_CONFIDENCE, Floats, Mask, Network, per_network
+from pathloom.model.network import LEAST_CONFIDENCE, Floats, Mask, Network, per_network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

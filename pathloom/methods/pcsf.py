@@ -14,11 +14,11 @@ from pathloom.kernels.steiner import connect, improve
 from pathloom.kernels.steiner_steps import Forest, Instance, new_scratch, span
 from pathloom.methods.assembly import from_arcs
 from pathloom.methods.registry import Options, method
-from pathloom.network import Floats, Ints, Network, frozen, per_network
-from pathloom.pairs import pairs_of
+from pathloom.model.network import Floats, Ints, Network, frozen, per_network
+from pathloom.model.pairs import pairs_of
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 CITATION = (
     "Tuncbag et al. (2013). Simultaneous reconstruction of multiple signaling pathways via the "

@@ -9,8 +9,8 @@ from pathloom.errors import InputError, listed
 from pathloom.kernels.traversal import arcs_within, traversal_order
 from pathloom.methods.assembly import from_arcs, shared_ranks
 from pathloom.methods.registry import Method, Options, for_every_method, method
-from pathloom.network import Ints, Network
-from pathloom.pairs import find_proteins
+from pathloom.model.network import Ints, Network
+from pathloom.model.pairs import find_proteins
 from pathloom.problem import Problem
 from pathloom.result import Result
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pathloom.errors import InputError, listed
-from pathloom.network import Floats, Mask, Network
+from pathloom.model.network import Floats, Mask, Network
 
 LEAST_SAMPLES = 3
 MOST_MISSING = 0.2

@@ -8,12 +8,12 @@ from importlib.metadata import entry_points
 from typing import Any, Literal, TypeVar, get_type_hints
 
 from pathloom.errors import NotFoundError
-from pathloom.parameters import Parameters
-from pathloom.plugins import modules_in
+from pathloom.model.parameters import Parameters
+from pathloom.model.protein_values import Values
+from pathloom.model.questions import Question
 from pathloom.problem import Problem
-from pathloom.protein_values import Values
-from pathloom.questions import Question
 from pathloom.result import Result
+from pathloom.runtime.plugins import modules_in
 
 ENTRY_POINT_GROUP = "pathloom.methods"
 

@@ -8,7 +8,7 @@ from pathloom.kernels.dijkstra import NEVER
 from pathloom.kernels.transportation import cheapest_flow
 from pathloom.methods.assembly import from_paths
 from pathloom.methods.registry import Options, method
-from pathloom.network import Floats
+from pathloom.model.network import Floats
 from pathloom.problem import Problem
 from pathloom.result import Result
 

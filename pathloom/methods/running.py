@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from pathloom.errors import InputError
-from pathloom.fingerprints import mark_learned
 from pathloom.inputs import INPUTS, PROTEIN_INPUTS
+from pathloom.knowledge.fingerprints import mark_learned
+from pathloom.knowledge.posing import pose
 from pathloom.methods.registry import Method, Options, find_method
-from pathloom.network import Network, per_network
-from pathloom.posing import pose
+from pathloom.model.network import Network, per_network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

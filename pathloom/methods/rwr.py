@@ -8,7 +8,7 @@ from pathloom.kernels.walks import opposite_pageranks, restart_at
 from pathloom.methods.assembly import from_arcs, shared_ranks
 from pathloom.methods.praug import CITATION
 from pathloom.methods.registry import Options, method
-from pathloom.network import Floats, Ints, Network
+from pathloom.model.network import Floats, Ints, Network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

@@ -9,7 +9,7 @@ from pathloom.kernels.short_paths import MOST_STEPS
 from pathloom.kernels.traversal import arcs_within
 from pathloom.methods.assembly import from_paths
 from pathloom.methods.registry import Options
-from pathloom.network import Floats, Ints, Network
+from pathloom.model.network import Floats, Ints, Network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

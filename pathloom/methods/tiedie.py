@@ -12,10 +12,10 @@ from pathloom.methods.assembly import from_proteins, shared_ranks
 from pathloom.methods.color_coding.topology import degrees, neighbours
 from pathloom.methods.registry import Options, method
 from pathloom.methods.subnetworks import interactions_among
-from pathloom.network import Floats, Ints, Network, per_network
+from pathloom.model.network import Floats, Ints, Network, per_network
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 CITATION = (
     "Paull et al. (2013). Discovering causal pathways linking genomic events to transcriptional "

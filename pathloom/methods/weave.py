@@ -35,7 +35,7 @@ def weave(problem: Problem, options: WeaveOptions) -> Result:
     Time is linear in the arcs, plus the degrees of the scored interactions' ends.
     """
     # Imported here so that listing the methods does not load SciPy.
-    from pathloom.fingerprints import TRAINED_ON
+    from pathloom.knowledge.fingerprints import TRAINED_ON
     from pathloom.learning.model import read_model
     from pathloom.learning.ranking import best_arcs
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from pathloom.analysis.overview import overview
 from pathloom.errors import InputError
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 from pathloom.spras import folders
 from pathloom.spras.algorithms import plan_runs
 from pathloom.spras.configuration import Configuration, read_configuration

@@ -15,10 +15,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from pathloom.errors import InputError, LimitError, listed
 from pathloom.kernels.walks import personalised_pagerank, restart_at
+from pathloom.knowledge.posing import pose
 from pathloom.methods.assembly import from_proteins
 from pathloom.methods.running import run
 from pathloom.methods.subnetworks import interactions_among
-from pathloom.posing import pose
 from pathloom.result import Result
 from pathloom.spras.configuration import Configuration
 from pathloom.spras.datasets import Dataset

@@ -17,7 +17,7 @@ from pydantic import (
 
 from pathloom.analysis.overview import OverviewOptions
 from pathloom.errors import InputError, LimitError, listed
-from pathloom.parameters import describe_faults
+from pathloom.model.parameters import describe_faults
 
 MOST_BYTES = 2**20
 # Labels become parts of folders' names.

@@ -10,7 +10,7 @@ from pathloom.formats.networks import read_network
 from pathloom.formats.tables import read_table
 from pathloom.formats.tables.marks import is_flag, is_number
 from pathloom.formats.tables.titles import fold
-from pathloom.network import Network
+from pathloom.model.network import Network
 from pathloom.spras.configuration import DatasetFiles, GoldStandardFiles
 
 ID = "NODEID"

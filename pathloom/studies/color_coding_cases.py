@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from pathloom.errors import InputError, listed
+from pathloom.model.network import Mask
+from pathloom.model.ontology import COMPARTMENTS, Annotations
 from pathloom.names import Names
-from pathloom.network import Mask
-from pathloom.ontology import COMPARTMENTS, Annotations
 from pathloom.studies.registry import StudyInputs
 
 # Each symbol's ORF or accession, for the networks that come without name tables.

@@ -17,8 +17,8 @@ from pathloom.methods.color_coding.rules import at_least, path_rules
 from pathloom.methods.color_coding.search import Search
 from pathloom.methods.color_coding.topology import articulation_points, degrees
 from pathloom.methods.running import run
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 from pathloom.studies.color_coding_cases import NO_GO, Chain, Setting
 from pathloom.studies.registry import Tables
 

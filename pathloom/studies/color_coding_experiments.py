@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pathloom.knowledge.posing import pose
 from pathloom.methods.color_coding import ColorCodingOptions, search_lengths
 from pathloom.methods.color_coding.colorings import colorful_probability, topology_coloring
 from pathloom.methods.color_coding.sampling import random_paths
@@ -16,9 +17,8 @@ from pathloom.methods.color_coding.topology import (
     neighbours,
 )
 from pathloom.methods.running import run
-from pathloom.network import Ints, Mask, Network
-from pathloom.posing import pose
-from pathloom.progress import announce
+from pathloom.model.network import Ints, Mask, Network
+from pathloom.runtime.progress import announce
 from pathloom.studies.color_coding_cases import NO_GO, Setting
 from pathloom.studies.color_coding_chains import best_terms
 from pathloom.studies.registry import Tables

@@ -8,9 +8,9 @@ import pandas as pd
 
 from pathloom.errors import InputError
 from pathloom.methods.running import run
-from pathloom.pathway import Pathway
-from pathloom.progress import announce
+from pathloom.model.pathway import Pathway
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 from pathloom.studies.color_coding_cases import NO_GO, Chain, Setting
 from pathloom.studies.color_coding_chains import MANY, best_with_half, chain_steps, score
 from pathloom.studies.registry import Tables

@@ -32,9 +32,9 @@ from pathloom.analysis.evaluation.truth import (
     whole_truth,
 )
 from pathloom.errors import InputError, NotFoundError
-from pathloom.pathway import Pathway
-from pathloom.progress import announce
+from pathloom.model.pathway import Pathway
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 from pathloom.studies.praug_plots import plot
 from pathloom.studies.praug_settings import (
     AUGMENTED,

@@ -5,8 +5,8 @@ from typing import Any
 
 from pathloom.analysis.evaluation.truth import BASE_METHODS
 from pathloom.methods.running import run
-from pathloom.network import Network
-from pathloom.pathway import Pathway
+from pathloom.model.network import Network
+from pathloom.model.pathway import Pathway
 from pathloom.result import Result
 
 AUGMENTED = tuple(f"praug-{name}" for name in BASE_METHODS)

@@ -6,17 +6,17 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from pathloom.errors import InputError, NotFoundError
-from pathloom.plugins import instances_in
-from pathloom.progress import announce
+from pathloom.runtime.plugins import instances_in
+from pathloom.runtime.progress import announce
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from pathloom.model.network import Network
+    from pathloom.model.ontology import Annotations
+    from pathloom.model.pathway import Pathway
     from pathloom.names import Names
-    from pathloom.network import Network
-    from pathloom.ontology import Annotations
-    from pathloom.pathway import Pathway
 
 Tables = dict[str, "pd.DataFrame"]
 

@@ -17,13 +17,13 @@ from pathloom.analysis.evaluation.truth import (
     whole_truth,
 )
 from pathloom.errors import InputError, NotFoundError
-from pathloom.fingerprints import fingerprint, is_among
+from pathloom.knowledge.fingerprints import fingerprint, is_among
 from pathloom.methods.running import run
-from pathloom.network import Network
-from pathloom.pairs import find_pairs
-from pathloom.pathway import Pathway
-from pathloom.progress import announce
+from pathloom.model.network import Network
+from pathloom.model.pairs import find_pairs
+from pathloom.model.pathway import Pathway
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 from pathloom.studies.praug_settings import TRAVERSALS, WHOLE_WALK
 from pathloom.studies.registry import Study, StudyInputs, Tables
 from pathloom.studies.weave_plots import BEST_PRAUG, BY_SCORE, PURGED, WEAVE, plot

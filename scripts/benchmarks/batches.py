@@ -7,7 +7,7 @@ from itertools import count
 from harness import seconds, show
 from labs import fresh_lab, load_human, load_netpath
 
-from pathloom.client import Lab
+from pathloom.client.lab import Lab
 
 SIZE = 2000
 

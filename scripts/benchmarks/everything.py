@@ -33,7 +33,7 @@ from scipy.sparse.csgraph import dijkstra
 
 import pathloom
 from pathloom import datasets
-from pathloom.client import Lab
+from pathloom.client.lab import Lab
 from pathloom.errors import LimitError
 from pathloom.formats.exports import EXPORTS
 from pathloom.formats.expression import read_expression

@@ -15,7 +15,7 @@ import psutil
 from harness import public_data
 
 import pathloom
-from pathloom.client import Lab
+from pathloom.client.lab import Lab
 
 sys.path.append(str(Path(__file__).parents[2]))
 from tests.stacks import Stack

@@ -16,7 +16,7 @@ from scipy.optimize import linprog
 from scipy.sparse.csgraph import dijkstra
 
 import pathloom
-from pathloom.network import Ints, Network
+from pathloom.model.network import Ints, Network
 
 FEW_PATHWAYS = {"Wnt", "Notch", "IL2"}
 GAMMA = 20

@@ -23,7 +23,7 @@ from pathloom.formats.expression import read_expression
 from pathloom.methods import domino as ours
 from pathloom.methods.color_coding.topology import degrees
 from pathloom.methods.tiedie import diffused
-from pathloom.pairs import pairs_of
+from pathloom.model.pairs import pairs_of
 
 PHEROMONE = ["YKL178C", "YFL026W", "YOR212W"], ["YHR084W", "YBR083W", "YPL049C"]
 # Run by DOMINO's own Python. The calls that read files are timed again, and taken off.

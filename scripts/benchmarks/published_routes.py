@@ -30,10 +30,10 @@ from pathloom.analysis.coexpression import coexpressed
 from pathloom.formats.expression import read_expression
 from pathloom.formats.gaf import read_annotations
 from pathloom.formats.obo import read_ontology
+from pathloom.knowledge.posing import pose
 from pathloom.methods.ilp import IlpOptions, candidates
 from pathloom.methods.netsearch import cluster
 from pathloom.methods.subnetworks import without_twins
-from pathloom.posing import pose
 
 # STE3, RAS2 and MID2; STE12, TEC1 and RLM1.
 SOURCES, TARGETS = ["YKL178C", "YNL098C", "YLR332W"], ["YHR084W", "YBR083W", "YPL089C"]

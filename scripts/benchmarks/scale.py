@@ -10,7 +10,7 @@ import pandas as pd
 from harness import seconds, show
 from labs import Stack, fresh_lab, hub_network, metered, programs
 
-from pathloom.client import Lab
+from pathloom.client.lab import Lab
 from tests.stacks import PATHLOOM, wait_until
 
 SIZES = {"usual": (500_000, 500), "tenfold": (5_000_000, 5000)}

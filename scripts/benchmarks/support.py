@@ -17,9 +17,9 @@ from harness import public_data, seconds, show
 import pathloom
 from pathloom.analysis.support import SupportOptions, draw, judge
 from pathloom.analysis.support.statistics import judge_proteins, p_value
+from pathloom.knowledge.posing import is_reconstructible
 from pathloom.methods.registry import find_method
 from pathloom.methods.running import prepare
-from pathloom.posing import is_reconstructible
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.knowledge import human_knowledge

@@ -15,7 +15,7 @@ from pathloom_service.cli.web import signed_link
 from playwright.sync_api import Page, sync_playwright
 
 import pathloom
-from pathloom.client import Lab
+from pathloom.client.lab import Lab
 
 BATCH_JOBS = 1000
 # A page is usable when its content is there and its WebSocket is open.

@@ -11,8 +11,8 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from pathloom.errors import InputError
-from pathloom.home import home
-from pathloom.parameters import describe_faults
+from pathloom.model.parameters import describe_faults
+from pathloom.runtime.home import home
 
 PathFromHome = Annotated[Path, AfterValidator(lambda path: home() / path.expanduser())]
 

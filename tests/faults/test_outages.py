@@ -12,7 +12,7 @@ import pytest
 
 import pathloom
 from pathloom.errors import UnavailableError
-from pathloom.progress import listening
+from pathloom.runtime.progress import listening
 from tests.labs import as_new_member, edge_rows, example_network, rows, submit, write
 from tests.stacks import wait_until
 

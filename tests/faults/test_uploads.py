@@ -9,7 +9,7 @@ import xlsxwriter
 from pathloom_service.operations.isolation import isolated
 
 from pathloom.errors import InputError, LimitError
-from pathloom.progress import announce, listening
+from pathloom.runtime.progress import announce, listening
 from tests.labs import as_new_member, unique, write
 
 

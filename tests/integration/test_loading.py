@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from pathloom.errors import ConflictError, InputError, NotFoundError
-from pathloom.progress import listening
+from pathloom.runtime.progress import listening
 from tests.labs import census, rows, submit, unique, write
 from tests.stacks import wait_until
 

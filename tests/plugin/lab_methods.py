@@ -12,7 +12,7 @@ from numba import njit
 
 import pathloom
 from pathloom.methods.assembly import from_arcs
-from pathloom.progress import announce
+from pathloom.runtime.progress import announce
 
 
 class UnrulyOptions(pathloom.Options):

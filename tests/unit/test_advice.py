@@ -12,7 +12,7 @@ from pathloom import Entry, Literature, Network, Pathway, candidates, evaluate, 
 from pathloom.analysis.dependence import Dependence
 from pathloom.analysis.observations import standings
 from pathloom.errors import InputError
-from pathloom.fingerprints import fingerprint, mark_learned
+from pathloom.knowledge.fingerprints import fingerprint, mark_learned
 
 MIDDLE = {"A": 0.9, "B": 0.8, "C": 0.7, "D": 0.6, "E": 0.5}
 FAN = Network.from_arcs(

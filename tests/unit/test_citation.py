@@ -3,7 +3,7 @@ from importlib.metadata import version
 import pytest
 
 import pathloom
-from pathloom.citation import methods_paragraph
+from pathloom.formats.citation import methods_paragraph
 from pathloom.methods.registry import find_method
 from tests.unit.results import along, annotated, empty
 

@@ -5,7 +5,7 @@ import pytest
 import pathloom
 from pathloom.analysis.coexpression import CoexpressionOptions, coexpressed, coexpression
 from pathloom.errors import InputError
-from pathloom.network import Network
+from pathloom.model.network import Network
 
 
 def table(*pairs):

@@ -11,7 +11,7 @@ from pathloom.errors import InputError
 from pathloom.methods.color_coding import search
 from pathloom.methods.color_coding.colorings import topology_coloring
 from pathloom.methods.color_coding.sampling import sampled_bound
-from pathloom.network import Network
+from pathloom.model.network import Network
 
 COMPARTMENTS = ["membrane", "cytoplasm", "nucleus"]
 WEIGHTS = {

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import pathloom
+from pathloom.client.json_tables import table_from_json, table_to_json
 from pathloom.errors import InputError
-from pathloom.json_tables import table_from_json, table_to_json
-from pathloom.network import Network
-from pathloom.ontology import COMPARTMENTS, Annotations, Ontology
+from pathloom.model.network import Network
+from pathloom.model.ontology import COMPARTMENTS, Annotations, Ontology
 from pathloom.studies import color_coding_chains as chains
 from pathloom.studies import color_coding_experiments as experiments
 from pathloom.studies.color_coding_cases import HUMAN_IDS, PROSTATE, YEAST, YEAST_IDS, Setting

@@ -17,7 +17,7 @@ from pathloom.methods.color_coding.topology import (
     longest_shortest_path,
     neighbours,
 )
-from pathloom.network import Network
+from pathloom.model.network import Network
 
 
 def random_network(seed, proteins=150):

@@ -9,7 +9,7 @@ import pytest
 from pathloom import InputError
 from pathloom.datasets import DATASETS, File, Step, fetch, plan
 from pathloom.errors import LimitError, UnavailableError
-from pathloom.progress import listening
+from pathloom.runtime.progress import listening
 
 CONTENT = b"A\tB\t0.5\n" * 1000
 

@@ -10,9 +10,9 @@ from pathloom.analysis.curation import Curation
 from pathloom.analysis.doubt import DoubtOptions, summarise, tally
 from pathloom.errors import InputError
 from pathloom.methods.registry import find_method
-from pathloom.network import frozen
-from pathloom.pathway import Pathway
-from pathloom.progress import listening
+from pathloom.model.network import frozen
+from pathloom.model.pathway import Pathway
+from pathloom.runtime.progress import listening
 
 PLANTED = [("R", "K1"), ("K1", "K2"), ("K2", "K3"), ("K3", "T")]
 

@@ -10,7 +10,7 @@ from pathloom.errors import InputError
 from pathloom.formats.gaf import read_annotations
 from pathloom.formats.obo import read_ontology
 from pathloom.kernels.hypergeometric import hypergeometric_tail
-from pathloom.ontology import Annotations, Ontology
+from pathloom.model.ontology import Annotations, Ontology
 from tests.knowledge import human_knowledge
 
 PHEROMONE = "YKL178C YHR005C YOR212W YLR229C YHL007C YLR362W YDL159W YBL016W YPL049C YHR084W"

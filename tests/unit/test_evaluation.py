@@ -14,7 +14,7 @@ from pathloom.analysis.evaluation import Entry, EvaluationOptions, evaluate
 from pathloom.analysis.evaluation.curves import Tally
 from pathloom.analysis.evaluation.rankings import LEVELS
 from pathloom.analysis.evaluation.truth import choose_truth, run_base_methods, whole_truth
-from pathloom.pairs import pairs_of
+from pathloom.model.pairs import pairs_of
 from tests.unit.rankings import random_ranking
 
 

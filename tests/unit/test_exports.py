@@ -14,10 +14,10 @@ from ndex2.cx2 import RawCX2NetworkFactory
 
 import pathloom
 from pathloom import InputError
-from pathloom.citation import methods_paragraph
 from pathloom.drawing import EDGE_STYLES, layout
 from pathloom.errors import LimitError
 from pathloom.formats.cells import inert
+from pathloom.formats.citation import methods_paragraph
 from pathloom.formats.exports import EXPORTS, export, format_for, table_to_tsv, tables_to_xlsx
 from tests.unit.results import AWKWARD, along, annotated, empty, random_result
 

@@ -12,7 +12,7 @@ from pathloom_service.jobs.kinds.stored_inputs import PROVIDERS
 import pathloom
 from pathloom import InputError, Network, run
 from pathloom.inputs import INPUTS, PROTEIN_INPUTS
-from pathloom.protein_values import as_values, strongest
+from pathloom.model.protein_values import as_values, strongest
 
 CHAIN = Network.from_arcs([("EGFR", "1", 0.9), ("MET", "2", 0.9), ("1", "T", 0.9), ("2", "T", 0.8)])
 

@@ -9,7 +9,7 @@ from pathloom.analysis.subgraph import SubgraphOptions, restrict
 from pathloom.errors import InputError
 from pathloom.formats.gaf import read_annotations
 from pathloom.formats.obo import read_ontology
-from pathloom.ontology import Annotations, Ontology
+from pathloom.model.ontology import Annotations, Ontology
 
 TERMS = [
     ("GO:0005575", "cellular_component", ""),

@@ -12,8 +12,8 @@ from pathloom.analysis.evaluation.truth import (
     is_reconstructible,
     run_base_methods,
 )
+from pathloom.client.json_tables import table_from_json, table_to_json
 from pathloom.example import FOLDER
-from pathloom.json_tables import table_from_json, table_to_json
 from pathloom.studies.registry import StudyInputs, find_study, run_study
 
 # Composite Fmax from an independent SciPy implementation, at 50:1 and against all negatives.

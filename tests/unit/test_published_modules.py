@@ -14,7 +14,7 @@ from scipy.stats import hypergeom
 from pathloom import InputError, Network, run
 from pathloom.kernels.louvain import communities
 from pathloom.methods.domino import INACTIVE_COST, best_tree
-from pathloom.network import cost_of
+from pathloom.model.network import cost_of
 from tests.unit.small_graphs import edge_list
 
 

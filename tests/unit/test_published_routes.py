@@ -15,8 +15,8 @@ from scipy.stats import hypergeom
 from pathloom import InputError, Network, Pathway, run
 from pathloom.kernels import orientation
 from pathloom.methods.netsearch import cluster
-from pathloom.network import cost_of
-from pathloom.ontology import Annotations, Ontology
+from pathloom.model.network import cost_of
+from pathloom.model.ontology import Annotations, Ontology
 from tests.unit.small_graphs import arc_table, edge_list, random_problem, ranked_paths
 
 

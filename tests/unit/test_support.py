@@ -11,7 +11,7 @@ from pathloom.analysis.support.shuffles import shuffled
 from pathloom.analysis.support.statistics import judge_proteins
 from pathloom.errors import InputError
 from pathloom.methods.running import prepare
-from pathloom.reuse import reusing
+from pathloom.runtime.reuse import reusing
 
 TARGETS = [f"T{number}" for number in range(6)]
 

@@ -17,7 +17,7 @@ from pathloom.analysis.doubt import DoubtOptions, tally
 from pathloom.analysis.explain import explain
 from pathloom.analysis.imputation import impute
 from pathloom.methods.registry import all_methods
-from pathloom.posing import pose
+from pathloom.knowledge.posing import pose
 from pathloom.warming import warm_up
 from tests.labs import example_network
 from tests.unit.test_published_routes import annotated

@@ -17,7 +17,7 @@ from pathloom.learning import training
 from pathloom.learning.boosted_trees import SETTINGS, Forest, Rows
 from pathloom.learning.model import SHIPPED, read_model
 from pathloom.learning.wiring import wiring_of
-from pathloom.progress import listening
+from pathloom.runtime.progress import listening
 from pathloom.studies.registry import StudyInputs, find_study, run_study
 
 ONE_SAMPLE = EvaluationOptions(samples=1)

@@ -12,7 +12,7 @@ from pathloom_service.settings import settings
 from pathloom_service.store import jobs, migrations
 
 from pathloom.errors import PathloomError, UnavailableError
-from pathloom.progress import announce, listening
+from pathloom.runtime.progress import announce, listening
 from pathloom_workers.watchdog import Watchdog
 
 Value = TypeVar("Value")

@@ -11,12 +11,12 @@ from pathloom.analysis.curation import Curation
 from pathloom.analysis.novelty import KNOWN, NEW, Literature
 from pathloom.analysis.observations import observed
 from pathloom.errors import InputError
-from pathloom.evidence import evidence_for
 from pathloom.methods.assembly import shared_ranks
-from pathloom.pairs import ENDS, as_pairs
-from pathloom.pathway import Pathway
+from pathloom.model.evidence import evidence_for
+from pathloom.model.pairs import ENDS, as_pairs
+from pathloom.model.pathway import Pathway
+from pathloom.model.symbols import symbols_in, with_symbols
 from pathloom.result import Result
-from pathloom.symbols import symbols_in, with_symbols
 
 __all__ = ["candidates"]
 

@@ -10,9 +10,9 @@ import pandas as pd
 from pathloom.analysis.candidates.scores import belief_order
 from pathloom.analysis.dependence import Dependence
 from pathloom.errors import listed
-from pathloom.evidence import evidence_for
-from pathloom.ontology import COMPARTMENTS
-from pathloom.pairs import as_pairs
+from pathloom.model.evidence import evidence_for
+from pathloom.model.ontology import COMPARTMENTS
+from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 
 NOVELTY_SENTENCES = {

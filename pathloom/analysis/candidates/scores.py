@@ -6,7 +6,7 @@ import pandas as pd
 
 from pathloom.analysis.support import GENERIC_CHANCE
 from pathloom.methods.registry import all_methods
-from pathloom.pairs import ENDS, by_pair
+from pathloom.model.pairs import ENDS, by_pair
 from pathloom.result import Result
 
 Summaries = Sequence[Mapping[str, pd.DataFrame]]

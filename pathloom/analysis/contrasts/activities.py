@@ -10,10 +10,10 @@ from scipy.special import ndtr, stdtr
 
 from pathloom.analysis.contrasts.tables import Contrasts, contrasts_of
 from pathloom.errors import InputError
+from pathloom.model.network import Floats, Ints
+from pathloom.model.regulons import Regulons, split_site
+from pathloom.model.symbols import with_symbols
 from pathloom.names import Names
-from pathloom.network import Floats, Ints
-from pathloom.regulons import Regulons, split_site
-from pathloom.symbols import with_symbols
 
 MIN_TARGETS = 5
 

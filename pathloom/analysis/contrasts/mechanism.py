@@ -14,8 +14,8 @@ from pathloom.analysis.contrasts.steps import (
 from pathloom.analysis.contrasts.tables import contrasts_of
 from pathloom.errors import LimitError, NotFoundError
 from pathloom.methods.causal import check_signed
-from pathloom.network import Network
-from pathloom.regulons import Regulons
+from pathloom.model.network import Network
+from pathloom.model.regulons import Regulons
 from pathloom.result import Result
 
 MOST_CONTRASTS = 100

@@ -12,15 +12,15 @@ from pathloom.analysis.contrasts.tables import Contrasts
 from pathloom.analysis.contrasts.upstream import candidates_in, ranked_candidates
 from pathloom.analysis.contrasts.verdicts import verdict_note, verdicts
 from pathloom.errors import listed
+from pathloom.knowledge.posing import pose
 from pathloom.methods.assembly import from_proteins
 from pathloom.methods.causal import MOST_TARGETS, CausalOptions
 from pathloom.methods.causal.unexplained import reasons_table
 from pathloom.methods.running import run
-from pathloom.network import Network
-from pathloom.parameters import Parameters
-from pathloom.posing import pose
-from pathloom.progress import announce
+from pathloom.model.network import Network
+from pathloom.model.parameters import Parameters
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 Tables = dict[str, pd.DataFrame]
 # Sources are chosen from this many times as many of the strongest candidates.

@@ -14,9 +14,9 @@ from scipy.sparse import csr_array
 
 from pathloom.errors import InputError, listed
 from pathloom.formats.measurements import Measurements, read_measurements
+from pathloom.model.network import Floats, Ints, Mask, Network
+from pathloom.model.regulons import Regulons, split_site
 from pathloom.names import Names
-from pathloom.network import Floats, Ints, Mask, Network
-from pathloom.regulons import Regulons, split_site
 from pathloom.report import Report
 
 FEWEST_ROWS = 500

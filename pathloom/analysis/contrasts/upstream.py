@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 from pathloom.analysis.contrasts.activities import MIN_TARGETS, score, warn_of
 from pathloom.analysis.contrasts.tables import contrasts_of
 from pathloom.errors import InputError
+from pathloom.knowledge.posing import pose
 from pathloom.methods.causal import check_signed
-from pathloom.network import Floats, Ints, Network
-from pathloom.posing import pose
-from pathloom.regulons import Regulons
-from pathloom.symbols import with_symbols
+from pathloom.model.network import Floats, Ints, Network
+from pathloom.model.regulons import Regulons
+from pathloom.model.symbols import with_symbols
 
 STEPS, DAMPING = 8, 0.5
 # The walk starts from this many proteins at a time.

@@ -10,8 +10,8 @@ from scipy.special import ndtri
 from pathloom.analysis.contrasts.activities import Scores, t_value
 from pathloom.analysis.contrasts.tables import Contrasts
 from pathloom.errors import counted
-from pathloom.network import Floats
-from pathloom.progress import announce
+from pathloom.model.network import Floats
+from pathloom.runtime.progress import announce
 
 SHUFFLES = 999
 STRONGEST = 10

@@ -19,11 +19,11 @@ from pathloom.analysis.evaluation.truth import (
     run_base_methods,
 )
 from pathloom.errors import InputError, listed
-from pathloom.fingerprints import KNOWLEDGE, LEARNED, TRAINED_ON, is_among
-from pathloom.network import Network
-from pathloom.pathway import Pathway
-from pathloom.progress import announce
+from pathloom.knowledge.fingerprints import KNOWLEDGE, LEARNED, TRAINED_ON, is_among
+from pathloom.model.network import Network
+from pathloom.model.pathway import Pathway
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 __all__ = ["Entry", "EvaluationOptions", "choose_parameters", "evaluate", "refusal"]
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pathloom.network import Floats, Ints
+from pathloom.model.network import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pathloom.network import Floats, Ints, Mask, Network, per_network
-from pathloom.pairs import find_pairs, find_proteins, pairs_of
+from pathloom.model.network import Floats, Ints, Mask, Network, per_network
+from pathloom.model.pairs import find_pairs, find_proteins, pairs_of
 from pathloom.result import Result
 
 Level = Literal["interactions", "proteins"]

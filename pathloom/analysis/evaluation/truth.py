@@ -18,14 +18,14 @@ from pathloom.analysis.evaluation.rankings import (
     by_confidence,
     rank_result,
 )
+from pathloom.knowledge.posing import is_reconstructible
+from pathloom.knowledge.resolving import NetworkLookup
 from pathloom.methods.running import run
-from pathloom.network import Mask, Network
-from pathloom.pairs import pair_mask
-from pathloom.parameters import Parameters
-from pathloom.pathway import Pathway
-from pathloom.posing import is_reconstructible
-from pathloom.protein_values import as_values
-from pathloom.resolving import NetworkLookup
+from pathloom.model.network import Mask, Network
+from pathloom.model.pairs import pair_mask
+from pathloom.model.parameters import Parameters
+from pathloom.model.pathway import Pathway
+from pathloom.model.protein_values import as_values
 from pathloom.result import Result
 
 # The source of a pathway that is only a list of proteins.

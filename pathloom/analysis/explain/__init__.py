@@ -8,12 +8,12 @@ import pandas as pd
 
 from pathloom.analysis.explain.case import Case
 from pathloom.errors import InputError
-from pathloom.evidence import evidence_for
-from pathloom.fingerprints import learned_notes
-from pathloom.network import Ints, Network
-from pathloom.pairs import ENDS
+from pathloom.knowledge.fingerprints import learned_notes
+from pathloom.model.evidence import evidence_for
+from pathloom.model.network import Ints, Network
+from pathloom.model.pairs import ENDS
+from pathloom.model.symbols import with_symbols
 from pathloom.result import Result
-from pathloom.symbols import with_symbols
 
 __all__ = ["explain"]
 

@@ -13,8 +13,8 @@ from pathloom.analysis.explain.cut import PastTheCut, look_past_the_cut
 from pathloom.analysis.paths_through import RouteSearch, reached_targets
 from pathloom.errors import listed
 from pathloom.kernels.dijkstra import cheapest_routes
-from pathloom.network import Ints, Mask, Network
-from pathloom.pairs import ENDS, find_proteins
+from pathloom.model.network import Ints, Mask, Network
+from pathloom.model.pairs import ENDS, find_proteins
 from pathloom.result import Result
 
 ROLES = {

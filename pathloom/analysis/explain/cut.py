@@ -7,7 +7,7 @@ from typing import Any
 from pathloom.errors import InputError
 from pathloom.methods.registry import all_methods
 from pathloom.methods.running import run
-from pathloom.network import Network
+from pathloom.model.network import Network
 from pathloom.result import Result
 
 # By convention, a parameter of one of these names says only how much of a ranking to return.

@@ -14,11 +14,11 @@ from pathloom.analysis.support.statistics import GENERIC_CHANCE, judge_proteins,
 from pathloom.errors import listed
 from pathloom.methods.registry import Method, Options
 from pathloom.methods.running import prepare, run
-from pathloom.network import Network
-from pathloom.parameters import Parameters
+from pathloom.model.network import Network
+from pathloom.model.parameters import Parameters
+from pathloom.model.symbols import with_symbols
 from pathloom.problem import Problem
 from pathloom.result import Result
-from pathloom.symbols import with_symbols
 
 __all__ = ["GENERIC_CHANCE", "SupportOptions", "draw", "judge", "support"]
 

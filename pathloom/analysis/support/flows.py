@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from pathloom.analysis.support.shuffles import measured_list
-from pathloom.network import Floats, Ints, Network, per_network
-from pathloom.pairs import find_proteins
+from pathloom.model.network import Floats, Ints, Network, per_network
+from pathloom.model.pairs import find_proteins
 from pathloom.problem import Problem
 from pathloom.result import Result
 

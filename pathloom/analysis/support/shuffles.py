@@ -8,7 +8,7 @@ import numpy as np
 from pathloom.errors import InputError
 from pathloom.inputs import INPUTS
 from pathloom.methods.registry import Method
-from pathloom.network import Ints, Network, frozen, per_network
+from pathloom.model.network import Ints, Network, frozen, per_network
 from pathloom.problem import Problem
 
 Shuffle = Literal["targets", "sources", "values", "proteins"]

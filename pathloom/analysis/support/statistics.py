@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pathloom.network import Floats
+from pathloom.model.network import Floats
 
 # What this share of the other runs return says more about the network than about the data.
 GENERIC_CHANCE = 0.5

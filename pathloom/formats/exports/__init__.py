@@ -12,7 +12,7 @@ from pathloom.formats.exports._export import Export
 from pathloom.formats.exports._tables import tables_of
 from pathloom.formats.exports.tsv import table_to_tsv
 from pathloom.formats.exports.xlsx import tables_to_xlsx
-from pathloom.plugins import instances_in
+from pathloom.runtime.plugins import instances_in
 
 if TYPE_CHECKING:
     from pathloom.result import Result

@@ -18,8 +18,8 @@ ARROWS = {"activates": "triangle", "signals-to": "triangle", "inhibits": "tee", 
 
 
 def _write(result: "Result") -> bytes:
-    from pathloom.citation import methods_paragraph
     from pathloom.drawing.laying_out import placed_nodes
+    from pathloom.formats.citation import methods_paragraph
 
     tables = tables_of(result)
     placed = placed_nodes(result)

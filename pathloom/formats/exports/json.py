@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _write(result: "Result") -> bytes:
-    from pathloom.citation import methods_paragraph
+    from pathloom.formats.citation import methods_paragraph
 
     tables = _rows(tables_of(result))
     extras = {name: tables.pop(name) for name in result.extras}

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def _write(result: "Result") -> bytes:
-    from pathloom.citation import methods_paragraph
+    from pathloom.formats.citation import methods_paragraph
 
     return f"{methods_paragraph(result)}\n".encode()
 

@@ -88,7 +88,7 @@ def _write(result: "Result") -> bytes:
     """Empty tables come after the others, so that the workbook opens on the answer."""
     import pandas as pd
 
-    from pathloom.citation import methods_paragraph
+    from pathloom.formats.citation import methods_paragraph
 
     tables = tables_of(result, routes=True)
     sheets = dict(sorted(tables.items(), key=lambda named: named[1].empty))

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from pathloom.errors import InputError, listed
 from pathloom.formats.tables.coded import Coded
+from pathloom.model.network import Mask
 from pathloom.names.index import COLUMNS
-from pathloom.network import Mask
 from pathloom.organisms import TAXA, organism_named
 from pathloom.report import Report
 

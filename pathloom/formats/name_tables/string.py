@@ -8,7 +8,7 @@ from pathloom.formats.name_tables.collecting import Collector
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.marks import is_number
-from pathloom.network import Mask
+from pathloom.model.network import Mask
 from pathloom.organisms import ACCESSION, STRING_ID
 
 TITLES = ("string_protein_id", "protein_external_id", "preferred_name", "alias", "source")

@@ -15,11 +15,11 @@ from pathloom.formats.networks.listing import Listing, NetworkFormat, Request, S
 from pathloom.formats.networks.rules import settle
 from pathloom.formats.networks.unreadable import refuse_unreadable
 from pathloom.formats.tables import Choice, Table
+from pathloom.model.network import Network
 from pathloom.names import Names
-from pathloom.network import Network
 from pathloom.organisms import organism_named
-from pathloom.plugins import instances_in
 from pathloom.report import Report
+from pathloom.runtime.plugins import instances_in
 
 _FORMATS = {
     each.name: each for each in sorted(instances_in(__name__, NetworkFormat), key=lambda f: f.order)

@@ -24,7 +24,7 @@ from pathloom.formats.tables import Table
 from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.marks import MISSING, is_number, sign_of
 from pathloom.formats.tables.titles import fold, naming
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 # Of the titles that a table has for a role, the first here is taken.
 DIRECTION = ("directed", "is_directed", "direction", "directionality")

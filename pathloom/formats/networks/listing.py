@@ -15,8 +15,8 @@ from pathloom.formats.tables import Choice, Table, read_table
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.marks import MISSING, MISSING_IDS
 from pathloom.formats.tables.rows import opening_text
+from pathloom.model.network import Floats, Ints, Mask
 from pathloom.names import Names
-from pathloom.network import Floats, Ints, Mask
 from pathloom.organisms import TAXA, organism_named
 from pathloom.report import Report
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pathloom.formats.networks.listing import BOTH_SIGNS, Listing
 from pathloom.formats.tables.coded import Coded
-from pathloom.network import Floats, Ints, Mask, cost_of
+from pathloom.model.network import Floats, Ints, Mask, cost_of
 from pathloom.report import Report
 
 

@@ -23,7 +23,7 @@ from pathloom.formats.networks.weights import WEIGHT_KINDS, read_weights
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.marks import sign_of
-from pathloom.network import Mask
+from pathloom.model.network import Mask
 from pathloom.organisms import ACCESSION, ORF
 
 # Where a column comes in a pair, B's follows A's.

@@ -15,7 +15,7 @@ from pathloom.formats.networks.weights import choose_weights, read_weights
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.marks import is_flag
 from pathloom.formats.tables.titles import fold
-from pathloom.network import Mask
+from pathloom.model.network import Mask
 
 _ENDS = ("source", "target")
 _FLAGS = ("is_directed", "is_stimulation", "is_inhibition")

@@ -8,10 +8,10 @@ from pathloom.errors import ChoiceError, InputError
 from pathloom.formats.networks.listing import Listing, Request
 from pathloom.formats.networks.merging import merge, run_starts
 from pathloom.formats.tables.coded import Coded
+from pathloom.model.network import Floats, Mask
 from pathloom.names.loading import primary_ids
-from pathloom.network import Floats, Mask
-from pathloom.progress import announce
 from pathloom.report import Report
+from pathloom.runtime.progress import announce
 
 # A table with fewer of its pairs than this listed both ways, or only one way, is undirected.
 STRAY_SHARE = 0.01

@@ -8,7 +8,7 @@ from pathloom.formats.tables import Table
 from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.marks import is_number
 from pathloom.formats.tables.titles import P_VALUES, fold, statistic_in
-from pathloom.network import Floats
+from pathloom.model.network import Floats
 
 WEIGHT_KINDS = ("confidence", "cost", "none")
 COST = ("cost", "edge_cost", "costs")

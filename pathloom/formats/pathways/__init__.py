@@ -17,11 +17,11 @@ from pathloom.formats.pathways.edge_lists import NODE_TITLES, drafts_of, read_no
 from pathloom.formats.pathways.kegg import is_title_list, read_kgml, read_titles
 from pathloom.formats.tables import Choice, read_table
 from pathloom.formats.tables.rows import opening_text
+from pathloom.model.pathway import Pathway
 from pathloom.names import Names
 from pathloom.names.loading import primary_ids
-from pathloom.pathway import Pathway
-from pathloom.progress import announce
 from pathloom.report import Report
+from pathloom.runtime.progress import announce
 
 _EXTENSIONS = re.compile(
     r"(\.(txt|tsv|csv|tab|xlsx?|ods|kgml|xml|sif|graphml|cx2?|mitab\d*|gmt|gz|zip))+$",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from pathloom.pathway import Pathway
+from pathloom.model.pathway import Pathway
 
 
 @dataclass

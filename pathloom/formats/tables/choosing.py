@@ -20,8 +20,8 @@ from pathloom.formats.tables.titles import (
     naming,
     statistic_in,
 )
+from pathloom.model.network import Mask
 from pathloom.names import Names
-from pathloom.network import Mask
 
 _ANNOTATION = re.compile(
     "g(weight|order)|(entrez|ncbi|hgnc|gene|protein|tax)(gene)?(id|name|symbol)?|id|gi|index|row(no)?"

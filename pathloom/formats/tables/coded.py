@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES, Dialect, Row, is
 from pathloom.formats.tables.sheets import Workbook
 from pathloom.formats.tables.table import Table
 from pathloom.formats.tables.titles import fold, naming
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 from pathloom.report import Report
 
 # STRING's human network has about 13.7 million.

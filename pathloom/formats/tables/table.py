@@ -24,7 +24,7 @@ from pathloom.formats.tables.marks import MISSING, MISSING_IDS, is_flag, truth
 from pathloom.formats.tables.rows import SAMPLE_LINES, clean
 from pathloom.formats.tables.sheets import cell_text
 from pathloom.formats.tables.titles import fold
-from pathloom.network import Floats, Ints, Mask
+from pathloom.model.network import Floats, Ints, Mask
 from pathloom.report import Report
 
 # Whoever sets a list here is given each table that is opened, even if its reader then refuses it.

@@ -39,7 +39,7 @@ def cascade(problem: Problem, options: CascadeOptions) -> Result:
     The first question on a network weighs every arc. Later ones take time linear in the arcs.
     """
     # Imported here so that listing the methods does not load SciPy.
-    from pathloom.memberships import memberships_of, record_knowledge
+    from pathloom.knowledge.memberships import memberships_of, record_knowledge
     from pathloom.methods.cascade.account import Account, grow
     from pathloom.methods.cascade.relevance import best_first, relevance
     from pathloom.methods.cascade.report import report

@@ -10,7 +10,7 @@ import numpy as np
 
 from pathloom.methods.cascade.routes import Route, Router
 from pathloom.methods.cascade.steps import Steps
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 # A protein's route may bring in this many proteins that have not had their turn.
 MOST_BRIDGES = 1

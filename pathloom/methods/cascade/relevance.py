@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from pathloom.kernels.walks import restart_at
-from pathloom.memberships import Memberships
+from pathloom.knowledge.memberships import Memberships
 from pathloom.methods.cascade.steps import Steps
-from pathloom.network import Floats, Ints, Network
+from pathloom.model.network import Floats, Ints, Network
 from pathloom.problem import Problem
 
 # The first look: short walks over the whole network.

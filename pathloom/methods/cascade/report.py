@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from pathloom.evidence import EVIDENCE_COLUMNS, evidence_of_arc
 from pathloom.methods.assembly import from_arcs, shared_ranks
 from pathloom.methods.cascade.account import Account, Step
 from pathloom.methods.cascade.routes import Route, Trees, graph_of
 from pathloom.methods.cascade.steps import spelled_in
-from pathloom.network import Floats
+from pathloom.model.evidence import EVIDENCE_COLUMNS, evidence_of_arc
+from pathloom.model.network import Floats
 from pathloom.problem import Problem
 from pathloom.result import Result
 

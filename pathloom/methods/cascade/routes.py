@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from pathloom.kernels.neighbourhoods import NOBODY, reach
 from pathloom.methods.cascade.steps import Steps
-from pathloom.network import Floats, Ints, Mask, Network, frozen
+from pathloom.model.network import Floats, Ints, Mask, Network, frozen
 from pathloom.problem import Problem
 
 # A step costs this much, plus the square of the logarithm of its merit. The square makes several

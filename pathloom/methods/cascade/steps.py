@@ -8,8 +8,8 @@ from scipy import sparse
 
 from pathloom.kernels.neighbourhoods import shared_neighbours
 from pathloom.kernels.traversal import arcs_within
-from pathloom.memberships import Memberships, joint_profiles
-from pathloom.network import Floats, Ints, Mask, Network, cost_of, frozen
+from pathloom.knowledge.memberships import Memberships, joint_profiles
+from pathloom.model.network import Floats, Ints, Mask, Network, cost_of, frozen
 
 # A step's support, from the quantile q of its interaction's confidence, is BINDING · q^8, plus
 # CURATED + q^4 if a sign or the signed network states it.

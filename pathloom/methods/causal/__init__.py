@@ -10,9 +10,9 @@ from pathloom.methods.causal.reporting import report, spread
 from pathloom.methods.causal.solving import solve
 from pathloom.methods.causal.states import Question
 from pathloom.methods.registry import Options, method
-from pathloom.network import Floats, Ints, Network
+from pathloom.model.network import Floats, Ints, Network
+from pathloom.model.protein_values import Values
 from pathloom.problem import Problem
-from pathloom.protein_values import Values
 from pathloom.result import Result
 
 CITATION = (

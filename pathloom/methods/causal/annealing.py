@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.heap import pop, push, wide
 from pathloom.methods.causal.states import ROOT, Graph
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 # What a node is to the answer being built. A welcome node joins as soon as a member points to it.
 OUTSIDE, WELCOME, MEMBER, BANNED = 0, 1, 2, 3

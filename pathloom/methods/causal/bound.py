@@ -5,7 +5,7 @@ import numpy as np
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.heap import pop, push, wide
 from pathloom.methods.causal.states import ROOT, Graph
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 MOST_CUTS, MOST_CUT_ENTRIES = 20_000, 2_000_000
 

@@ -13,8 +13,8 @@ from pathloom.kernels.programmes import solve_with_highs
 from pathloom.methods.causal.bound import ascend
 from pathloom.methods.causal.search import Search
 from pathloom.methods.causal.states import GREATEST_WEIGHT, ROOT, Graph, reached_from
-from pathloom.network import Ints, Mask
-from pathloom.progress import announce
+from pathloom.model.network import Ints, Mask
+from pathloom.runtime.progress import announce
 
 # Weights closer than this differ only by rounding.
 TOLERANCE = 2**12

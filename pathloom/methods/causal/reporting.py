@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pathloom.errors import counted
-from pathloom.evidence import EVIDENCE_COLUMNS, evidence_of_arc
 from pathloom.methods.assembly import from_arcs, from_proteins, shared_ranks
 from pathloom.methods.causal.solving import Solution
 from pathloom.methods.causal.states import Question
 from pathloom.methods.causal.unexplained import reasons_table, unexplained
-from pathloom.network import Floats, Ints, Network, per_network
+from pathloom.model.evidence import EVIDENCE_COLUMNS, evidence_of_arc
+from pathloom.model.network import Floats, Ints, Network, per_network
 from pathloom.problem import Problem
 from pathloom.result import Result
 

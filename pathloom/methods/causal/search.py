@@ -4,8 +4,8 @@ import numpy as np
 
 from pathloom.methods.causal.annealing import NO_LIMIT, Workspace, anneal
 from pathloom.methods.causal.states import ROOT, Graph
-from pathloom.network import Mask
-from pathloom.progress import announce
+from pathloom.model.network import Mask
+from pathloom.runtime.progress import announce
 
 SAMPLES_PER_RUN = 25
 MOVES_PER_PRIZE, FEWEST_MOVES, MOST_MOVES = 10, 400, 1500

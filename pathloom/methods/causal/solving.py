@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from pathloom.methods.causal.proof import TOLERANCE, lower_bound
 from pathloom.methods.causal.search import Search
 from pathloom.methods.causal.states import ROOT, Question, States, state_graph
-from pathloom.network import Floats, Ints, Mask
+from pathloom.model.network import Floats, Ints, Mask
 
 # Each near-optimal set of proteins is wired at random often enough to give about this many answers.
 WIRINGS = 200

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from pathloom.network import Floats, Ints, Mask
+from pathloom.model.network import Floats, Ints, Mask
 
 ROOT = 0
 # Weights are whole numbers, so that equal answers compare equal. The greatest is about this.

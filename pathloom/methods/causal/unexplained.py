@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from pathloom.methods.causal.states import ROOT, Question, node_of, state_arcs
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 REASONS = {
     "absent": "The signed network does not have it.",

@@ -27,10 +27,10 @@ from pathloom.methods.color_coding.sampling import sampled_bound
 from pathloom.methods.color_coding.search import Search
 from pathloom.methods.color_coding.topology import longest_shortest_path
 from pathloom.methods.registry import Options, method
-from pathloom.network import Ints, Mask, Network, frozen
+from pathloom.model.network import Ints, Mask, Network, frozen
 from pathloom.problem import Problem
-from pathloom.progress import announce
 from pathloom.result import Result
+from pathloom.runtime.progress import announce
 
 SHORTEST_BY_DEFAULT = 3
 LONGEST = 32

@@ -30,7 +30,7 @@ from pathloom.methods.color_coding.keys import (
 )
 from pathloom.methods.color_coding.learned_bounds import learn, mix, recall
 from pathloom.methods.color_coding.rules import REFUSED, Rules
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 # A path is a row of COST, TIE and, from this column on, its proteins.
 PROTEINS = 2

@@ -8,7 +8,7 @@ import numpy as np
 
 from pathloom.kernels.compiling import kernel
 from pathloom.methods.color_coding.topology import articulation_points, neighbours
-from pathloom.network import Ints, Network, frozen
+from pathloom.model.network import Ints, Network, frozen
 
 UNCOLORED = -1
 COLORS_PER_BATCH = 1 << 18

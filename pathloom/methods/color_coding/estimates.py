@@ -20,7 +20,7 @@ from pathloom.methods.color_coding.keys import (
     precedes,
 )
 from pathloom.methods.color_coding.rules import REFUSED, Rules
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 # After COST and TIE, an estimate has the protein that its walk goes to, and the key of the best
 # walk that goes to another.

@@ -11,7 +11,7 @@ import numpy as np
 
 from pathloom.kernels.compiling import kernel
 from pathloom.kernels.heap import pop, push
-from pathloom.network import Ints, Network, frozen, per_network
+from pathloom.model.network import Ints, Network, frozen, per_network
 
 Key = tuple[int, int]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from pathloom.kernels.compiling import kernel
 from pathloom.methods.color_coding.keys import ITEM, Key, key_at, minus, plus, precedes, put
-from pathloom.network import Ints
+from pathloom.model.network import Ints
 
 RECENT = 3
 

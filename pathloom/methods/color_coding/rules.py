@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from pathloom.errors import InputError, listed
-from pathloom.network import Ints, Mask, Network
-from pathloom.ontology import COMPARTMENTS
+from pathloom.model.network import Ints, Mask, Network
+from pathloom.model.ontology import COMPARTMENTS
 
 REFUSED = -1
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pathloom.network import Ints, Mask, Network
+from pathloom.model.network import Ints, Mask, Network
 
 BOUND_SAMPLES = 5000
 REDRAWS = 4

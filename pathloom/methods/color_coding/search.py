@@ -23,8 +23,8 @@ from pathloom.methods.color_coding.estimates import (
 )
 from pathloom.methods.color_coding.keys import COST, DEAREST, NEVER, TIE, Arcs, Key
 from pathloom.methods.color_coding.rules import Rules, at_most_once
-from pathloom.network import Ints
-from pathloom.progress import announce
+from pathloom.model.network import Ints
+from pathloom.runtime.progress import announce
 
 # Estimates are sharpened when the search has done this many times the work that they took.
 SHARPEN_AFTER = 3

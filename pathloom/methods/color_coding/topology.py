@@ -3,7 +3,7 @@
 import numpy as np
 
 from pathloom.kernels.compiling import kernel
-from pathloom.network import Adjacency, Ints, Mask, Network, frozen, per_network
+from pathloom.model.network import Adjacency, Ints, Mask, Network, frozen, per_network
 
 BREADTH = 64
 # Only a very large network with no periphery, as random graphs are, takes more to settle.

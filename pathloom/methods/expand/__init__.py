@@ -9,7 +9,7 @@ from pydantic import Field
 from pathloom.errors import InputError, LimitError, counted, listed
 from pathloom.methods.assembly import from_proteins, shared_ranks
 from pathloom.methods.registry import Options, method
-from pathloom.network import Network
+from pathloom.model.network import Network
 from pathloom.problem import Problem
 from pathloom.result import Result
 
@@ -54,7 +54,7 @@ def expand(problem: Problem, options: ExpandOptions) -> Result:
     Time is linear in the arcs and the annotations, plus the draws times the hits' arcs.
     """
     # Imported here so that listing the methods does not load SciPy.
-    from pathloom.memberships import memberships_of, record_knowledge
+    from pathloom.knowledge.memberships import memberships_of, record_knowledge
     from pathloom.methods.expand.belonging import belonging, links_of
     from pathloom.methods.expand.connectivity import connectivity, verdict
     from pathloom.methods.expand.modules import describe_modules, find_modules

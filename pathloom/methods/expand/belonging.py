@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from pathloom.memberships import Memberships
-from pathloom.network import Floats, Ints, Mask, Network, per_network
+from pathloom.knowledge.memberships import Memberships
+from pathloom.model.network import Floats, Ints, Mask, Network, per_network
 
 # What each kind of evidence counts for, before the list itself has a say.
 USUAL_WEIGHTS = {

@@ -4,8 +4,8 @@ import numpy as np
 
 from pathloom.kernels.traversal import arcs_within
 from pathloom.methods.expand.belonging import Hits
-from pathloom.network import Ints, Network, frozen, per_network
-from pathloom.pairs import pairs_of
+from pathloom.model.network import Ints, Network, frozen, per_network
+from pathloom.model.pairs import pairs_of
 
 # A hit's stand-in comes from about this many proteins whose degrees are nearest to its own.
 BIN_SIZE = 20

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from pathloom.kernels.hypergeometric import hypergeometric_tail, log_hypergeometric_tail
 from pathloom.kernels.louvain import communities
-from pathloom.memberships import Memberships, joint_profiles
+from pathloom.knowledge.memberships import Memberships, joint_profiles
 from pathloom.methods.expand.belonging import Hits, links_of
 from pathloom.methods.expand.connectivity import ALPHA
-from pathloom.network import Ints, Mask, Network
+from pathloom.model.network import Ints, Mask, Network
 
 RESOLUTION = 1.5
 # Proteins are tied if they interact, or if their sets make them at least this alike.

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from pathloom.errors import counted, listed
-from pathloom.memberships import Memberships
+from pathloom.knowledge.memberships import Memberships
 from pathloom.methods.expand.belonging import Hits, links_of, surplus, worth
-from pathloom.network import Ints, Network
+from pathloom.model.network import Ints, Network
 
 MOST_PARTNERS, MOST_TERMS = 5, 2
 

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from pathloom.errors import InputError, NotFoundError, PathloomError
 from pathloom.methods.registry import all_methods
-from pathloom.parameters import describe_faults
+from pathloom.model.parameters import describe_faults
 from pathloom_service.api import datasets, findings, jobs, lab, loads, monitoring, sign_in
 from pathloom_service.api.access import TokenCheck, error_response
 from pathloom_service.datasets.catalog import Catalog

@@ -8,7 +8,7 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from pathloom.formats.options import KINDS
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.api.access import Caller, json_response
 from pathloom_service.api.loads import answer_with_outcome
 from pathloom_service.datasets.catalog import Catalog

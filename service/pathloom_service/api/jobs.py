@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Query, Response
 from pydantic import SkipValidation, create_model
 
+from pathloom.client.json_tables import table_to_json
 from pathloom.drawing.options import PictureOptions
 from pathloom.errors import InputError
-from pathloom.json_tables import table_to_json
 from pathloom_service.api.access import Caller, json_response
 from pathloom_service.jobs import control, history, results, submission, waiting
 from pathloom_service.jobs.kinds.registry import Kind, all_kinds

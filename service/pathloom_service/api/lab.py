@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from fastapi import APIRouter, Response
 
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.api.access import Caller
 from pathloom_service.auth import members
 from pathloom_service.operations import Row, queries, reference

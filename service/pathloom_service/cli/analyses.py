@@ -198,8 +198,8 @@ def benchmark(
     as_json: AsJson = False,
 ) -> None:
     """Run a study on the workers, and write its tables and plots (kind: study)."""
+    from pathloom.client.json_tables import table_from_json
     from pathloom.formats.exports import table_to_tsv
-    from pathloom.json_tables import table_from_json
     from pathloom.studies.registry import all_studies, find_study
 
     chosen = find_study(study)

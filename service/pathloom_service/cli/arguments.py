@@ -9,7 +9,7 @@ from pathloom.errors import InputError
 from pathloom_service.schemas import as_json
 
 if TYPE_CHECKING:
-    from pathloom.client import Lab
+    from pathloom.client.lab import Lab
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Run even if an equal job is stored.")]
@@ -24,7 +24,7 @@ Assignments = Annotated[
 
 
 def connect() -> "Lab":
-    from pathloom import client
+    from pathloom.client import lab as client
 
     return client.connect()
 

@@ -24,7 +24,7 @@ from pathloom_service.cli.results import follow
 from pathloom_service.cli.submit import PROTEINS, read_proteins
 
 if TYPE_CHECKING:
-    from pathloom.client import Job
+    from pathloom.client.lab import Job
 
 commands = typer.Typer()
 # These commands take several contrasts.

@@ -14,7 +14,7 @@ from pathloom_service.cli.reading import with_reading_options
 from pathloom_service.cli.submit import read_proteins
 
 if TYPE_CHECKING:
-    from pathloom.client import Lab
+    from pathloom.client.lab import Lab
 
 commands = typer.Typer()
 load = typer.Typer(help="Load data into the lab's database.", no_args_is_help=True)

@@ -21,7 +21,7 @@ ORDER BY rank LIMIT 12"""
 @commands.command()
 def demo() -> None:
     """Start the stack, load a small example, find a cascade in it and query the result."""
-    from pathloom import client
+    from pathloom.client import lab as client
     from pathloom_service import stack
 
     stack.up()

@@ -19,7 +19,7 @@ def loads(
     as_json: AsJson = False,
 ) -> None:
     """List the latest loads, with the progress or the outcome of each."""
-    from pathloom.connection import route
+    from pathloom.client.connection import route
 
     found = connect().connection.json("GET", route("loads", load) if load else "loads")
     if as_json:

@@ -14,7 +14,7 @@ ROLES = "reader, member or admin."
 
 
 def _call(verb: str, *path: str, **body: str) -> Any:
-    from pathloom.connection import route
+    from pathloom.client.connection import route
 
     return connect().connection.json(verb, route("members", *path), body or None)
 

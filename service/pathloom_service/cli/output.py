@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from pathloom.formats.cells import cell_text, inert
-from pathloom.progress import listening
-from pathloom.symbols import SYMBOL_COLUMNS
+from pathloom.model.symbols import SYMBOL_COLUMNS
+from pathloom.runtime.progress import listening
 
 Record = dict[str, Any]
 # Another member's text must not steer this terminal.

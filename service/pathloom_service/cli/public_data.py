@@ -7,7 +7,7 @@ from pathloom.errors import ConflictError, InputError, UnavailableError, listed
 from pathloom_service.cli import output
 
 if TYPE_CHECKING:
-    from pathloom.client import Lab
+    from pathloom.client.lab import Lab
     from pathloom.datasets import Step
 
 

@@ -9,7 +9,7 @@ from pathloom_service.cli import output
 from pathloom_service.cli.output import Record, say
 
 if TYPE_CHECKING:
-    from pathloom.client import Job
+    from pathloom.client.lab import Job
 
 TERMINAL_ROWS = 20
 

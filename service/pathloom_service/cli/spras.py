@@ -28,7 +28,7 @@ def run_configuration(
     method: str, out: Path | None, force: bool, as_json: bool, **others: Any
 ) -> None:
     """Takes the arguments of ``pathloom run``, whose ``method`` is then the file."""
-    from pathloom.json_tables import table_to_json
+    from pathloom.client.json_tables import table_to_json
     from pathloom.spras import run_spras
 
     if any(any(each.values()) if isinstance(each, dict) else each for each in others.values()):

@@ -56,7 +56,7 @@ def status(as_json: AsJson = False) -> None:
 @commands.command()
 def down() -> None:
     """Stop all that `up` started. The data stays."""
-    from pathloom.home import home
+    from pathloom.runtime.home import home
     from pathloom_service import stack
 
     stack.down()

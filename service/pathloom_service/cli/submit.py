@@ -13,8 +13,8 @@ import typer
 from pathloom.errors import InputError, NotFoundError
 from pathloom.formats.options import KINDS
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
-from pathloom.protein_values import Values, as_values, plain
-from pathloom.questions import QUESTIONS
+from pathloom.model.protein_values import Values, as_values, plain
+from pathloom.model.questions import QUESTIONS
 from pathloom_service.cli import output
 from pathloom_service.cli.arguments import (
     AsJson,
@@ -31,7 +31,7 @@ from pathloom_service.cli.results import follow
 from pathloom_service.cli.spras import CONFIGURATION_SUFFIXES, run_configuration
 
 if TYPE_CHECKING:
-    from pathloom.client import Lab
+    from pathloom.client.lab import Lab
 
 commands = typer.Typer()
 PROTEINS = "A file, or names such as EGFR,MET or EGFR=2,MET=-1; also list:NAME or a GO id."

@@ -10,7 +10,7 @@ from pathloom_service.cli.arguments import connect
 from pathloom_service.cli.output import say
 
 if TYPE_CHECKING:
-    from pathloom.client import Lab
+    from pathloom.client.lab import Lab
 
 commands = typer.Typer()
 

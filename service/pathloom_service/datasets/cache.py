@@ -6,10 +6,10 @@ from functools import lru_cache
 import pandas as pd
 
 from pathloom.analysis.curation import Curation
+from pathloom.model.network import Network
+from pathloom.model.ontology import Annotations, Ontology
+from pathloom.model.pathway import Pathway
 from pathloom.names import Names
-from pathloom.network import Network
-from pathloom.ontology import Annotations, Ontology
-from pathloom.pathway import Pathway
 from pathloom_service.store.datasets import Dataset
 
 Datasets = tuple[Dataset, ...]

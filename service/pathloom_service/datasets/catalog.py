@@ -13,12 +13,12 @@ from pathloom.analysis.curation import Curation
 from pathloom.datasets import SIGNED_NETWORK
 from pathloom.errors import InputError, NotFoundError, listed
 from pathloom.example import ORGANISM, SIGNED_NAME
+from pathloom.model.network import Network
+from pathloom.model.ontology import Annotations
+from pathloom.model.pathway import Pathway
+from pathloom.model.regulons import Regulons
 from pathloom.names import Names, Verdict
-from pathloom.network import Network
-from pathloom.ontology import Annotations
 from pathloom.organisms import organism_named
-from pathloom.pathway import Pathway
-from pathloom.regulons import Regulons
 from pathloom.result import Result
 from pathloom_service.datasets import cache, knowledge
 from pathloom_service.store import datasets

@@ -10,9 +10,9 @@ import pandas as pd
 
 from pathloom.datasets import SIGNED_NETWORK
 from pathloom.errors import InputError, listed
+from pathloom.model.network import Network
+from pathloom.model.regulons import Regulons
 from pathloom.names import Names
-from pathloom.network import Network
-from pathloom.regulons import Regulons
 from pathloom.report import Report
 from pathloom_service.datasets import cache
 from pathloom_service.datasets.cache import Datasets

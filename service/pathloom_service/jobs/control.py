@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 from pydantic import Field
 
 from pathloom.errors import ConflictError, ForbiddenError, listed
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import broker, claims
 from pathloom_service.jobs.claims import Graph, Node, Pair, Stake

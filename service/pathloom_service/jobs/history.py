@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from pydantic import Field
 
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import queue
 from pathloom_service.store import database, jobs

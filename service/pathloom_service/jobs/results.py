@@ -8,10 +8,10 @@ import pandas as pd
 
 import pathloom
 from pathloom.errors import InputError, NotFoundError
-from pathloom.evidence import evidence_for
 from pathloom.formats import exports
+from pathloom.model.evidence import evidence_for
+from pathloom.model.symbols import with_symbols
 from pathloom.result import Result
-from pathloom.symbols import with_symbols
 from pathloom_service.jobs import pins
 from pathloom_service.jobs import today as present
 from pathloom_service.jobs.kinds.registry import find_kind

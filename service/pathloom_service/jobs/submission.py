@@ -7,7 +7,7 @@ from functools import cache
 from pydantic import Field
 
 from pathloom.errors import ConflictError, InputError, UnavailableError, listed
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker, control, creation, pins, reuse

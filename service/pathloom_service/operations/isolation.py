@@ -19,7 +19,7 @@ import cloudpickle
 import psutil
 
 from pathloom.errors import InputError, LimitError, PathloomError
-from pathloom.progress import announce, listening
+from pathloom.runtime.progress import announce, listening
 from pathloom_service.datasets.loaders.registry import all_loaders
 
 Value = TypeVar("Value")

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pathloom.errors import ConflictError, listed
-from pathloom.progress import announce
+from pathloom.runtime.progress import announce
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets import cache, naming
 from pathloom_service.datasets.catalog import Catalog

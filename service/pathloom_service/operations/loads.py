@@ -19,8 +19,8 @@ import structlog
 from pydantic import BaseModel, Field, PrivateAttr
 
 from pathloom.errors import NotFoundError, PathloomError, UnavailableError
-from pathloom.home import home
-from pathloom.progress import listening
+from pathloom.runtime.home import home
+from pathloom.runtime.progress import listening
 from pathloom_service.auth.members import Member, Role
 from pathloom_service.datasets.loaders.registry import LoadOptions, find_loader
 from pathloom_service.operations import loading

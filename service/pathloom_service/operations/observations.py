@@ -9,9 +9,9 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from pathloom.errors import InputError, listed
 from pathloom.formats.observations import POSSIBLE_PARTNERS, read_observations
-from pathloom.outcomes import MOST_OBSERVATIONS, Outcome
-from pathloom.pairs import as_pairs
-from pathloom.parameters import Parameters
+from pathloom.model.outcomes import MOST_OBSERVATIONS, Outcome
+from pathloom.model.pairs import as_pairs
+from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs import history

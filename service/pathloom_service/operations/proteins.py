@@ -6,7 +6,7 @@ import pandas as pd
 
 from pathloom.analysis.observations import observed
 from pathloom.errors import InputError, NotFoundError, listed
-from pathloom.protein_values import as_values
+from pathloom.model.protein_values import as_values
 from pathloom_service.datasets import cache
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.datasets.literature import observations_of

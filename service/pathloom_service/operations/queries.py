@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import Field
 
 from pathloom.errors import InputError, NotFoundError, UnavailableError
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import history
 from pathloom_service.schemas import as_json

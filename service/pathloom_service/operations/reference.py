@@ -2,7 +2,7 @@
 
 from pathloom.formats.exports import EXPORTS
 from pathloom.methods.registry import all_methods
-from pathloom.questions import RECOMMENDED
+from pathloom.model.questions import RECOMMENDED
 from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.store.database import Row
 

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from pathloom.errors import PathloomError
-from pathloom.progress import announce
+from pathloom.runtime.progress import announce
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs import broker, control, results, submission

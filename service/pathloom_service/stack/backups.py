@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from zipfile import BadZipFile, ZipFile
 
 from pathloom.errors import ConflictError, InputError, PathloomError
-from pathloom.home import home
+from pathloom.runtime.home import home
 from pathloom_service.settings import read_settings
 from pathloom_service.stack import database, readiness
 from pathloom_service.stack.lifecycle import Status, down, status, up

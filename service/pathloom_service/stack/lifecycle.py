@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pathloom.errors import NotFoundError, UnavailableError, listed
-from pathloom.home import connection_file, home
+from pathloom.runtime.home import connection_file, home
 from pathloom_service.settings import read_settings
 from pathloom_service.stack import database, processes, readiness, recovery, schedule, variables
 from pathloom_service.stack.notices import say

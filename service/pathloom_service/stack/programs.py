@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, SecretStr
 
 from pathloom.errors import ConflictError
-from pathloom.home import home
+from pathloom.runtime.home import home
 from pathloom_service.settings import Settings
 from pathloom_service.stack import database, provision
 from pathloom_service.stack.state import LOOPBACK, State, folder, why_not_bindable, write_private

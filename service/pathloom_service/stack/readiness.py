@@ -11,7 +11,7 @@ from typing import Any
 import httpx
 
 from pathloom.errors import UnavailableError
-from pathloom.home import home
+from pathloom.runtime.home import home
 from pathloom_service.stack import recovery
 from pathloom_service.stack.notices import say
 from pathloom_service.stack.programs import Layout

@@ -9,7 +9,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from pathloom.home import home
+from pathloom.runtime.home import home
 from pathloom_service.stack import database, processes
 from pathloom_service.stack.programs import Launch, Layout
 from pathloom_service.stack.state import write_private

@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from pathloom.home import home
+from pathloom.runtime.home import home
 from pathloom_service.settings import Settings
 from pathloom_service.stack.state import write_private
 

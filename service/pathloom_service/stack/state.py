@@ -12,7 +12,7 @@ from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, Field
 
 from pathloom.errors import InputError
-from pathloom.home import home
+from pathloom.runtime.home import home
 
 LOOPBACK = "127.0.0.1"
 # Below the range of outgoing connections, which could otherwise take a port during a restart.

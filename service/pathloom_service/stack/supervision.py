@@ -13,7 +13,7 @@ from xmlrpc.client import Error as RpcError
 from xmlrpc.client import ServerProxy
 
 from pathloom.errors import UnavailableError
-from pathloom.home import home
+from pathloom.runtime.home import home
 from pathloom_service.stack import processes
 from pathloom_service.stack.state import LOOPBACK, State, folder, write_private
 

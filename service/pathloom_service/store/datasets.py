@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from pathloom.errors import ConflictError, UnavailableError
-from pathloom.progress import announce
+from pathloom.runtime.progress import announce
 from pathloom_service.store import chunks, database
 from pathloom_service.store.database import Row, Transaction
 

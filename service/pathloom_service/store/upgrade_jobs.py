@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import structlog
 
-from pathloom.network import Network
+from pathloom.model.network import Network
 from pathloom_service.store import database, datasets, jobs
 from pathloom_service.store.database import Row
 from pathloom_service.store.records import JobRecord, JobRequest, State

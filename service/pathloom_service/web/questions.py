@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pathloom.questions import QUESTIONS
+from pathloom.model.questions import QUESTIONS
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from pathloom.errors import InputError
 from pathloom.formats.files import open_input
 from pathloom.formats.gaf import read_annotations
 from pathloom.formats.obo import read_ontology
+from pathloom.model.ontology import Ontology
 from pathloom.names import Names
-from pathloom.ontology import Ontology
 from pathloom.report import Report
 from pathloom_service.datasets import cache
 from pathloom_service.datasets.catalog import Catalog

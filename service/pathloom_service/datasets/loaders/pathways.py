@@ -8,8 +8,8 @@ import pandas as pd
 
 from pathloom.errors import InputError, counted, listed
 from pathloom.formats.pathways import read_pathways
+from pathloom.model.pathway import Pathway
 from pathloom.names import Names
-from pathloom.pathway import Pathway
 from pathloom.report import Report
 from pathloom_service.datasets import cache
 from pathloom_service.datasets.catalog import Catalog

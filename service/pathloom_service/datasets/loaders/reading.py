@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, create_model
 
 from pathloom.formats.options import KINDS, OPTIONS
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 
 
 @cache

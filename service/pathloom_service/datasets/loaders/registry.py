@@ -10,11 +10,11 @@ import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from pathloom.errors import InputError, NotFoundError
+from pathloom.model.parameters import Parameters
 from pathloom.names import Names
 from pathloom.organisms import organism_named
-from pathloom.parameters import Parameters
-from pathloom.plugins import instances_in
 from pathloom.report import Report
+from pathloom.runtime.plugins import instances_in
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.store.datasets import Dataset, Writer
 

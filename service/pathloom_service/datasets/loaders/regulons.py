@@ -7,9 +7,9 @@ import pandas as pd
 
 from pathloom.errors import counted
 from pathloom.formats.regulons import read_regulons
+from pathloom.model.regulons import Regulons, split_site
 from pathloom.names import Names
 from pathloom.names.loading import check_fit
-from pathloom.regulons import Regulons, split_site
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.loaders.reading import reading_model, reading_of
 from pathloom_service.datasets.loaders.registry import (

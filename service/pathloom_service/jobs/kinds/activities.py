@@ -11,9 +11,9 @@ from pathloom.analysis.contrasts.conditions import compare_activities
 from pathloom.analysis.contrasts.steps import ActivityOptions, assess
 from pathloom.analysis.contrasts.tables import Contrasts, by_id, checked
 from pathloom.analysis.contrasts.verdicts import verdict_note
-from pathloom.citation import ULM
 from pathloom.errors import InputError, LimitError, NotFoundError, listed
-from pathloom.regulons import Regulons, split_site
+from pathloom.formats.citation import ULM
+from pathloom.model.regulons import Regulons, split_site
 from pathloom.report import Report
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs.kinds.registry import Kind, Plan, scope_of

@@ -7,8 +7,8 @@ from pathloom.analysis.novelty import NOT_CHECKED
 from pathloom.analysis.observations import touching
 from pathloom.analysis.repeats import Tables
 from pathloom.errors import counted
-from pathloom.fingerprints import learned_notes
-from pathloom.parameters import Parameters
+from pathloom.knowledge.fingerprints import learned_notes
+from pathloom.model.parameters import Parameters
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.datasets.literature import literature_of, observations_of
 from pathloom_service.jobs.kinds import doubt, support

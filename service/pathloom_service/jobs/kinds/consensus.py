@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from pathloom.analysis.consensus import consensus
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs.kinds.networks import network_outcome, one_pathway, results_of, subjects
 from pathloom_service.jobs.kinds.registry import Kind, Plan, scope_of

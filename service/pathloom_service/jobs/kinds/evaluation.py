@@ -16,7 +16,7 @@ from pathloom.analysis.evaluation import (
 from pathloom.analysis.evaluation.truth import LIST
 from pathloom.errors import InputError, listed
 from pathloom.methods.registry import all_methods
-from pathloom.pathway import Pathway
+from pathloom.model.pathway import Pathway
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs.kinds.batch import label_of
 from pathloom_service.jobs.kinds.networks import results_of, subjects

@@ -7,7 +7,7 @@ from pathloom.analysis.contrasts.mechanism import check_contrasts
 from pathloom.analysis.contrasts.steps import MechanismOptions, explain
 from pathloom.errors import InputError, listed
 from pathloom.methods.causal import CITATION
-from pathloom.network import Network
+from pathloom.model.network import Network
 from pathloom.result import Result
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs.kinds import activities, upstream

@@ -10,9 +10,9 @@ from pathloom.analysis.compare import compare
 from pathloom.analysis.explain import explain
 from pathloom.analysis.filters import describe_filters
 from pathloom.errors import InputError
+from pathloom.model.network import Network
+from pathloom.model.parameters import Parameters
 from pathloom.names import explain as describe_verdicts
-from pathloom.network import Network
-from pathloom.parameters import Parameters
 from pathloom.result import Result
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs import pins

@@ -10,16 +10,16 @@ from pydantic import Field, create_model, model_validator
 from pathloom.analysis.observations import heeding
 from pathloom.analysis.subgraph import SubgraphOptions, restrict
 from pathloom.errors import InputError
-from pathloom.fingerprints import TRAINED_ON, learned_notes, mark_learned, training_behind
 from pathloom.inputs import INPUTS, NAMED_INPUTS, PROTEIN_INPUTS, Input
+from pathloom.knowledge.fingerprints import TRAINED_ON, learned_notes, mark_learned, training_behind
+from pathloom.knowledge.resolving import Ambiguous
 from pathloom.methods.registry import Options, all_methods, find_method
 from pathloom.methods.running import run as run_method
+from pathloom.model.network import Network
+from pathloom.model.parameters import Parameters
+from pathloom.model.pathway import Pathway
+from pathloom.model.protein_values import as_values, plain
 from pathloom.names import Names
-from pathloom.network import Network
-from pathloom.parameters import Parameters
-from pathloom.pathway import Pathway
-from pathloom.protein_values import as_values, plain
-from pathloom.resolving import Ambiguous
 from pathloom_service.datasets import cache
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.datasets.literature import observations_of

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from pathloom.errors import LimitError, NotFoundError
-from pathloom.parameters import Parameters
-from pathloom.plugins import instances_in
+from pathloom.model.parameters import Parameters
+from pathloom.runtime.plugins import instances_in
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.settings import settings
 from pathloom_service.store.database import Row

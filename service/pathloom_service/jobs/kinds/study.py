@@ -3,7 +3,7 @@
 import pandas as pd
 from pydantic import Field
 
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom.studies.registry import StudyInputs, find_study
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs.kinds.evaluation import scores_write

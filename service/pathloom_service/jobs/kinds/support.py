@@ -2,7 +2,7 @@
 
 from pathloom.analysis.support import SupportOptions, draw, judge
 from pathloom.analysis.support.shuffles import choose_shuffle
-from pathloom.fingerprints import learned_notes
+from pathloom.knowledge.fingerprints import learned_notes
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs.kinds.registry import Kind, Plan, scope_of
 from pathloom_service.jobs.kinds.repeats import question_of, repeatable_job

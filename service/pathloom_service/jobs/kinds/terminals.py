@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, Field, FiniteFloat
 
 from pathloom.errors import InputError, counted, listed
 from pathloom.formats.pathways import infer_terminals
+from pathloom.knowledge.resolving import Ambiguous, resolve_proteins
+from pathloom.model.pathway import Pathway
+from pathloom.model.protein_values import Values, as_values, plain
 from pathloom.names import Verdict
-from pathloom.pathway import Pathway
-from pathloom.protein_values import Values, as_values, plain
-from pathloom.resolving import Ambiguous, resolve_proteins
 from pathloom_service.datasets import cache
 from pathloom_service.datasets.catalog import Scope
 from pathloom_service.store.database import Row

@@ -4,7 +4,7 @@ import pandas as pd
 from pydantic import Field
 
 from pathloom import learning
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs.kinds.registry import Kind, Plan, scope_of
 from pathloom_service.jobs.kinds.terminals import Resolver, Texts

@@ -5,7 +5,7 @@ from pathloom.analysis.contrasts.tables import Contrasts
 from pathloom.analysis.contrasts.upstream import candidates_in, check_regulators
 from pathloom.errors import InputError, counted, listed
 from pathloom.methods.causal import check_signed
-from pathloom.network import Network
+from pathloom.model.network import Network
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs.kinds import activities
 from pathloom_service.jobs.kinds.registry import Kind, Plan, scope_of

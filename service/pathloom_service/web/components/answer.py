@@ -7,10 +7,10 @@ import orjson
 import pandas as pd
 from nicegui import ui
 
+from pathloom.client.json_tables import table_from_json
 from pathloom.drawing.labels import one_line
 from pathloom.drawing.style import FAINT_INK, INK
 from pathloom.formats.exports import table_to_tsv
-from pathloom.json_tables import table_from_json
 from pathloom.studies.praug_plots import PALETTE
 from pathloom_service.auth.members import Member
 from pathloom_service.operations import Row, queries

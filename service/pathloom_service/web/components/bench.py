@@ -5,7 +5,7 @@ from typing import Any
 
 from nicegui import ui
 
-from pathloom.outcomes import OUTCOMES
+from pathloom.model.outcomes import OUTCOMES
 from pathloom_service.operations import Row, observations
 from pathloom_service.web.calls import act, busy, handler, read, viewer
 from pathloom_service.web.widgets import answer_of, box, link, quiet_button, text

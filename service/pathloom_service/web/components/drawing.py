@@ -26,7 +26,7 @@ from pathloom.drawing.legend import Key, caption, legend
 from pathloom.drawing.selection import MOST_DRAWN, edges_by_belief
 from pathloom.drawing.shapes import mark_shape, outline, strokes
 from pathloom.drawing.style import FRAME_COLOUR
-from pathloom.network import Floats
+from pathloom.model.network import Floats
 from pathloom.result import Result
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.widgets import box, text

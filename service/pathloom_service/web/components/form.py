@@ -7,7 +7,7 @@ from typing import Any
 from nicegui import ui
 from nicegui.elements.mixins.value_element import ValueElement
 
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.schemas import describe_fields
 from pathloom_service.web.drafts import Draft
 from pathloom_service.web.refusals import reworded

@@ -8,7 +8,7 @@ from pathloom.analysis.subgraph import SubgraphOptions
 from pathloom.errors import InputError
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
 from pathloom.methods.registry import Method, Options, all_methods
-from pathloom.questions import RECOMMENDED
+from pathloom.model.questions import RECOMMENDED
 from pathloom_service.jobs.kinds.reconstruction import PATHWAY_ROLES, Reconstruction
 from pathloom_service.operations import Row
 from pathloom_service.web.components.form import Form

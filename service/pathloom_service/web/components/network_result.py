@@ -10,7 +10,7 @@ from nicegui import ui
 from pathloom.drawing import readable_count
 from pathloom.errors import listed
 from pathloom.methods.best_routes import best_routes
-from pathloom.pairs import as_pairs
+from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 from pathloom_service.jobs import pins, results
 from pathloom_service.operations import JobRecord, evidence, job_filters

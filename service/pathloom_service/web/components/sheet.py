@@ -10,7 +10,7 @@ from nicegui.events import UploadEventArguments
 
 from pathloom.errors import InputError, counted
 from pathloom.formats.options import OPTIONS
-from pathloom.parameters import Parameters
+from pathloom.model.parameters import Parameters
 from pathloom_service.operations import Row, reading
 from pathloom_service.operations.uploads import Uploads
 from pathloom_service.web.calls import handler, read, reporting, viewer

@@ -7,8 +7,8 @@ import pandas as pd
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
-from pathloom.json_tables import table_to_json
-from pathloom.symbols import SYMBOL_COLUMNS
+from pathloom.client.json_tables import table_to_json
+from pathloom.model.symbols import SYMBOL_COLUMNS
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.widgets import box
 from pathloom_service.web.wording import brief, heading

@@ -2,7 +2,7 @@
 
 from pathloom.errors import InputError, NotFoundError
 from pathloom.methods.registry import all_methods, find_method
-from pathloom.questions import QUESTIONS
+from pathloom.model.questions import QUESTIONS
 from pathloom_service.operations import Row, jobs, previews
 from pathloom_service.web.calls import read
 from pathloom_service.web.components.method_form import MethodForm, question_of

@@ -13,8 +13,8 @@ import orjson
 
 from pathloom import errors
 from pathloom.errors import AuthenticationError, InputError, PathloomError, UnavailableError
-from pathloom.home import connection_file
-from pathloom.progress import announce
+from pathloom.runtime.home import connection_file
+from pathloom.runtime.progress import announce
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pathloom.pathway import Pathway
+from pathloom.model.pathway import Pathway
 from pathloom.result import Result
 
 # In a result's provenance: the fingerprint, by key, of each pathway that its model learned from.

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from pathloom.network import Ints, Network, per_network
-from pathloom.pairs import as_pairs, by_pair, find_proteins
+from pathloom.model.network import Ints, Network, per_network
+from pathloom.model.pairs import as_pairs, by_pair, find_proteins
 
 EVIDENCE_COLUMNS = ["evidence", "publications"]
 

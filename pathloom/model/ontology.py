@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from pathloom.errors import InputError, NotFoundError, listed
-from pathloom.network import Ints, Mask
+from pathloom.model.network import Ints, Mask
 
 if TYPE_CHECKING:
     from pathloom.names import Names

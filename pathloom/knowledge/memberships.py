@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pathloom.network import Floats, Ints, Mask, Network, per_network
-from pathloom.ontology import Annotations, incidence
+from pathloom.model.network import Floats, Ints, Mask, Network, per_network
+from pathloom.model.ontology import Annotations, incidence
 from pathloom.problem import Problem
 from pathloom.result import Result
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from pathloom.connection import Connection
+from pathloom.client.connection import Connection
 from pathloom.formats.options import KINDS
 
 

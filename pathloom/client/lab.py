@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pathloom.connection import Connection, route
+from pathloom.client.connection import Connection, route
+from pathloom.client.table_requests import with_table
 from pathloom.errors import InputError, JobError, UnavailableError
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
-from pathloom.progress import announce
-from pathloom.protein_values import as_values, plain
-from pathloom.table_requests import with_table
+from pathloom.model.protein_values import as_values, plain
+from pathloom.runtime.progress import announce
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -180,7 +180,7 @@ class Lab:
 
     def query(self, cypher: str, /, **parameters: Any) -> "pd.DataFrame":
         """Run read-only Cypher, or a named query."""
-        from pathloom.json_tables import table_from_json
+        from pathloom.client.json_tables import table_from_json
 
         body = {"cypher": cypher, "parameters": parameters}
         return table_from_json(self.connection.json("POST", "query", body))
@@ -309,7 +309,7 @@ class Job:
         It is always as it was when the job finished. ``today`` adds columns with what the lab
         knows now.
         """
-        from pathloom.json_tables import table_from_json
+        from pathloom.client.json_tables import table_from_json
         from pathloom.result import Result
 
         found = self.raw_result(timeout, today)

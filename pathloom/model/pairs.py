@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pathloom.network import Ints, Mask, Network, per_network
+from pathloom.model.network import Ints, Mask, Network, per_network
 
 ENDS = ["tail", "head"]
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from pathloom.errors import listed
-from pathloom.fingerprints import LEARNED, TRAINED_ON, learned_notes
-from pathloom.memberships import KNOWLEDGE
+from pathloom.knowledge.fingerprints import LEARNED, TRAINED_ON, learned_notes
+from pathloom.knowledge.memberships import KNOWLEDGE
 from pathloom.methods.registry import all_methods
-from pathloom.release import __version__
+from pathloom.runtime.release import __version__
 
 if TYPE_CHECKING:
     from pathloom.result import Result

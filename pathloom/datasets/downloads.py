@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pathloom.errors import LimitError, UnavailableError
-from pathloom.progress import announce
+from pathloom.runtime.progress import announce
 
 LARGEST_DOWNLOAD = 500_000_000
 TIMEOUT_SECONDS = 60

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from pathloom.errors import InputError, listed
+from pathloom.model.network import Network
+from pathloom.model.protein_values import Values, strongest
 from pathloom.names import Names, Verdict, explain
-from pathloom.network import Network
-from pathloom.protein_values import Values, strongest
 
 Ambiguous = Literal["skip", "all"]
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pathloom.inputs import PROTEIN_INPUTS
-from pathloom.network import Network, frozen, per_network
-from pathloom.pathway import Pathway
+from pathloom.knowledge.resolving import Ambiguous, NetworkLookup, resolve_proteins
+from pathloom.model.network import Network, frozen, per_network
+from pathloom.model.pathway import Pathway
+from pathloom.model.protein_values import as_values
 from pathloom.problem import Problem
-from pathloom.protein_values import as_values
-from pathloom.resolving import Ambiguous, NetworkLookup, resolve_proteins
 
 _NO_PROTEINS = frozen([], np.int32)
 

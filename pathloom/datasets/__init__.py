@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
 
-from pathloom.downloads import download
+from pathloom.datasets.downloads import download
 from pathloom.errors import InputError, NotFoundError
 from pathloom.organisms import organism_named
 

@@ -1,0 +1,1 @@
+"""What a lab knows, in the ids of one network."""

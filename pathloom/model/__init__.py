@@ -1,0 +1,1 @@
+"""The things that Pathloom computes on. Nothing here imports a method or a format."""

@@ -1,0 +1,1 @@
+"""What any part may need of the process that it runs in."""
