@@ -38,6 +38,7 @@ from .errors import LimitError as LimitError
 from .errors import NotFoundError as NotFoundError
 from .errors import PathloomError as PathloomError
 from .formats.citation import methods_paragraph as methods_paragraph
+from .formats.compounds import read_compounds as read_compounds
 from .formats.exports import export as export
 from .formats.exports import save as save
 from .formats.expression import read_expression as read_expression
@@ -63,6 +64,7 @@ from .methods.assembly import from_proteins as from_proteins
 from .methods.registry import Options as Options
 from .methods.registry import method as method
 from .methods.running import run as run
+from .model.compounds import Compounds as Compounds
 from .model.network import Network as Network
 from .model.ontology import Annotations as Annotations
 from .model.ontology import Ontology as Ontology

@@ -36,6 +36,7 @@ OPTIONS = {
     "pathway_column": _column("pathways", "each row's pathways, or none"),
     "regulator_column": _column("regulators", "transcription factors or kinases"),
     "target_column": _column("targets", "target genes, substrates or phosphosites"),
+    "compound_column": _column("compounds"),
     "id_column": _column("ids", "accessions"),
     "symbol_column": _column("symbols"),
     "weights": ReadingOption(str, "confidence, cost, none, or their column.", "weights"),
