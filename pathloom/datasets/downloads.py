@@ -1,11 +1,11 @@
 """Download one file, whole and checked, or not at all."""
 
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from pathloom.errors import LimitError, UnavailableError
 from pathloom.runtime.progress import announce
+from pathloom.runtime.release import __version__
 
 LARGEST_DOWNLOAD = 500_000_000
 TIMEOUT_SECONDS = 60
@@ -35,7 +35,7 @@ def download(url: str, target: Path, sha256: str | None, remedy: str) -> Path:
         timeout=TIMEOUT_SECONDS,
         hooks={"response": check},
         # The Gene Ontology's server turns away the default agents of common tools.
-        headers={"User-Agent": f"pathloom/{metadata.version('pathloom')}"},
+        headers={"User-Agent": f"pathloom/{__version__}"},
     )
     pooch.get_logger().setLevel("WARNING")
     try:

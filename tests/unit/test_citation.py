@@ -1,5 +1,3 @@
-from importlib.metadata import version
-
 import pytest
 
 import pathloom
@@ -14,7 +12,7 @@ def test_praug_cites_both_papers_once_and_lists_every_parameter():
     text = methods_paragraph(result)
     assert text.count(find_method("pathlinker").citation) == text.count("Rubel and Ritz") == 1
     assert all(f"{name} = " in text for name in find_method(result.method).options.model_fields)
-    assert f"Pathloom {version('pathloom')}" in text
+    assert f"Pathloom {pathloom.__version__}" in text
     assert "k = 7," in text
     assert "The source was R. The 2 targets were T and U." in text
 

@@ -1,6 +1,7 @@
 """The service's decisions about claims, reuse and pins, which need no server."""
 
 import random
+from pathlib import Path
 
 import pytest
 from pathloom_service.datasets.catalog import Catalog
@@ -13,6 +14,8 @@ from pathloom_service.jobs.kinds.registry import Plan
 from pathloom_service.jobs.reuse import Stored, fingerprinted, identify
 from pathloom_service.store.datasets import Dataset
 from pathloom_service.store.snapshots import EVERYTHING, Snapshot
+
+import pathloom
 
 OWN, AS_PART = Stake(), Stake(direct=False)
 
@@ -158,3 +161,9 @@ def test_a_word_of_a_search_may_name_a_parameters_value(word, values):
 )
 def test_a_parameter_that_neo4j_cannot_hold_is_stored_as_json(value, stored):
     assert as_property(value) == stored
+
+
+def test_the_release_has_one_version_wherever_it_is_named():
+    root = Path(__file__).parents[2]
+    assert f"\nversion: {pathloom.__version__}\n" in (root / "CITATION.cff").read_text()
+    assert (root / "CHANGELOG.md").read_text().split("\n## ")[1].startswith(pathloom.__version__)

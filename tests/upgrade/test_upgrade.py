@@ -13,7 +13,7 @@ from pathlib import Path
 import neo4j
 import pytest
 from pathloom_service.stack.state import State
-from pathloom_service.store.migrations import migrations
+from pathloom_service.store.migrations import migrations, statements_of
 
 import pathloom
 from pathloom.errors import ConflictError
@@ -39,7 +39,7 @@ def decoded(properties):
 
 
 def write_old_graph(driver):
-    for statement in filter(str.strip, migrations()[1].read_text().split(";\n")):
+    for statement in statements_of(migrations()[1]):
         driver.execute_query(statement)
     nodes = driver.execute_query(
         "UNWIND $nodes AS node CREATE (n:$(node[0])) SET n = node[1] RETURN collect(elementId(n))",

@@ -34,7 +34,7 @@ def main() -> None:
     logs.configure()
     name = f"{socket.gethostname()}.{os.getpid()}"
     all_kinds()
-    pins.plugin_versions()
+    pins.note_code()
     all_methods()
     if not kernels.are_compiled():
         kernels.compile_in_background()

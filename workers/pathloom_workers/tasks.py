@@ -5,12 +5,11 @@ from typing import Any
 
 from celery import Task, shared_task, signals
 from pathloom_service import logs
-from pathloom_service.jobs import broker
+from pathloom_service.jobs import broker, pins
 from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.store import migrations
 
 from pathloom.errors import UnavailableError
-from pathloom.methods.registry import all_methods
 from pathloom_workers import rehearsing
 from pathloom_workers.runner import run_job
 
@@ -32,7 +31,7 @@ def run(task: Task, job: str) -> None:
 
 def _try_out() -> None:
     all_kinds()
-    all_methods()
+    pins.note_code()
     with suppress(UnavailableError):
         migrations.stored_version()
 

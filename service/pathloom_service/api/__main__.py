@@ -45,7 +45,7 @@ def is_news(record: logging.LogRecord) -> bool:
 logs.configure()
 logging.getLogger("uvicorn.error").addFilter(is_news)
 app = create_app()
-pins.plugin_versions()
+pins.note_code()
 prepare_store()
 uvicorn.run(
     app,

@@ -12,11 +12,11 @@ from starlette.exceptions import HTTPException
 from pathloom.errors import InputError, NotFoundError, PathloomError
 from pathloom.methods.registry import all_methods
 from pathloom.model.parameters import describe_faults
+from pathloom.runtime.release import __version__
 from pathloom_service.api import datasets, findings, jobs, lab, loads, monitoring, sign_in
 from pathloom_service.api.access import TokenCheck, error_response
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import sweeper, waiting
-from pathloom_service.jobs.reuse import VERSION
 from pathloom_service.operations import isolation
 from pathloom_service.operations.loads import resume as resume_loads
 from pathloom_service.web.access import SignInCheck
@@ -31,7 +31,7 @@ def create_app() -> FastAPI:
     all_methods()
     app = FastAPI(
         title="Pathloom",
-        version=VERSION,
+        version=__version__,
         lifespan=_lifespan,
         openapi_url="/api/openapi.json",
         # FastAPI's own pages fetch their scripts from other hosts.

@@ -55,9 +55,9 @@ for module in (
 @app.callback(invoke_without_command=True)
 def _options(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
     if version:
-        from importlib import metadata
+        from pathloom.runtime.release import __version__
 
-        print(metadata.version("pathloom"))
+        print(__version__)
         raise typer.Exit
 
 

@@ -4,11 +4,12 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from pathloom.runtime.release import __version__
 from pathloom_service.auth.members import Member
-from pathloom_service.jobs import broker
+from pathloom_service.jobs import broker, pins
 from pathloom_service.jobs.control import AT_ONCE
 from pathloom_service.jobs.kinds.registry import Plan, find_kind
-from pathloom_service.jobs.reuse import VERSION, Wanted
+from pathloom_service.jobs.reuse import Wanted
 from pathloom_service.store import database, snapshots
 from pathloom_service.store.database import Row, Transaction
 from pathloom_service.store.snapshots import Snapshot
@@ -42,7 +43,7 @@ def store(order: Order, snapshot: Snapshot) -> list[str]:
         due = [job.id for job in new]
         if new:
             snapshots.pin(transaction, snapshot)
-            shared = {"snapshot": snapshot.id, "version": VERSION}
+            shared = {"snapshot": snapshot.id, "version": __version__, "code": pins.own_code()}
             transaction.write(
                 "create_jobs",
                 len(rows),

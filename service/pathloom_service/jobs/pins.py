@@ -1,13 +1,11 @@
-"""What a job pins: the versions of the datasets that it reads, and of the lab's own methods."""
+"""What a job pins: the versions of the datasets that it reads, and of the code that it runs."""
 
-import hashlib
-import sys
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.metadata import entry_points
-from pathlib import Path
 
 from pathloom.methods.registry import ENTRY_POINT_GROUP, all_methods
+from pathloom.runtime.release import __version__, source_digest
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.store import snapshots
 from pathloom_service.store.jobs import Claim, Outcome
@@ -16,7 +14,6 @@ from pathloom_service.store.snapshots import EVERYTHING, Snapshot
 
 # Every result is shown with these, so every job pins them, whether or not it read them.
 SHOWN_WITH = ("names", "pathways")
-COMPILED = (".pyc", ".nbi", ".nbc")
 
 
 def at_submission(catalog: Catalog, scopes: Iterable[Scope]) -> Snapshot:
@@ -32,15 +29,28 @@ def run(work: Callable[[Claim], Outcome], claim: Claim) -> Outcome:
     with Catalog(pinned.versions).in_force() as catalog:
         outcome = work(claim)
     outcome.snapshot = pinned.narrowed(catalog.lookups)
-    # A plug-in may have changed since. Its answer then must not stand for the old request.
-    if (ran := plugins_of(each.partition(" ")[0] for each in claim.plugins)) != claim.plugins:
-        outcome.properties |= {"plugins": ran, "fingerprint": None}
+    # The code may have changed since. Its answer then must not stand for the old request.
+    plugins = plugins_of(each.partition(" ")[0] for each in claim.plugins)
+    if (own_code(), plugins) != (claim.code, claim.plugins):
+        ran = {"version": __version__, "code": own_code(), "plugins": plugins or None}
+        outcome.properties |= {**ran, "fingerprint": None}
     return outcome
 
 
 def scope_as_run(job: JobRecord) -> Scope:
     """A job's interactome, with what the lab knew when the job was submitted."""
     return Catalog(snapshots.find(job["snapshot"]).versions).scope_of(job)
+
+
+def own_code() -> str:
+    """A digest of all the code of Pathloom that can shape a result."""
+    return source_digest("pathloom", "pathloom_service.datasets", "pathloom_service.jobs")
+
+
+def note_code() -> None:
+    """Call it as a process starts, while the files are those that were imported."""
+    own_code()
+    plugin_versions()
 
 
 def plugins_of(methods: Iterable[str | None]) -> list[str]:
@@ -51,7 +61,7 @@ def plugins_of(methods: Iterable[str | None]) -> list[str]:
 
 @cache
 def plugin_versions() -> dict[str, str]:
-    """By method. Call it as the process starts, while the files are those that were imported."""
+    """By method."""
     methods = all_methods()
     released = {
         entry.module.partition(".")[0]: entry.dist.version
@@ -63,20 +73,7 @@ def plugin_versions() -> dict[str, str]:
         for name, each in methods.items()
     }
     return {
-        name: f"{released.get(package, 'unversioned')}+{source_hash(package)}"
+        name: f"{released.get(package, 'unversioned')}+{source_digest(package)}"
         for name, package in packages.items()
         if package != "pathloom"
     }
-
-
-@cache
-def source_hash(package: str) -> str:
-    """Of a module, or of every file in a package, since its data may matter as its code does."""
-    module = sys.modules[package]
-    folders = map(Path, getattr(module, "__path__", ()))
-    files = [file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file()]
-    digest = hashlib.sha256()
-    for file in files or [Path(module.__file__ or "")]:
-        if file.suffix not in COMPILED:
-            digest.update(file.name.encode() + b"\0" + file.read_bytes())
-    return digest.hexdigest()[:12]

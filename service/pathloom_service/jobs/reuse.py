@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 from typing import NamedTuple
 
 from pathloom_service.jobs.kinds.registry import Plan
+from pathloom_service.jobs.pins import own_code
 
-VERSION = version("pathloom")
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -47,6 +46,7 @@ class Stored(NamedTuple):
 def fingerprinted(whole: Plan, plugins_of: Callable[[Plan], list[str]]) -> Wanted:
     """A plan and its parts, with equal parts as one."""
     seen: dict[str, Wanted] = {}
+    code = own_code()
 
     def visit(plan: Plan) -> Wanted:
         if plan.scope:
@@ -54,7 +54,7 @@ def fingerprinted(whole: Plan, plugins_of: Callable[[Plan], list[str]]) -> Wante
             plan.inputs.update(interactome=interactome.name, checksum=interactome.checksum)
         parts = {part.fingerprint: part for part in map(visit, plan.parts)}
         inputs, plugins = json.dumps(plan.inputs), plugins_of(plan)
-        identity = [VERSION, plugins, plan.kind, plan.inputs, list(parts), plan.uses, plan.augments]
+        identity = [code, plugins, plan.kind, plan.inputs, list(parts), plan.uses, plan.augments]
         fingerprint = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
         wanted = Wanted(plan, inputs, plugins, fingerprint, list(parts.values()))
         return seen.setdefault(fingerprint, wanted)

@@ -18,8 +18,8 @@ from pathloom_service.store.records import JobRecord, JobRequest, Note, State
 SUMMARY = "_summary"
 _SHOWN = (
     "id kind method state owner interactome organism pathway batch note tags attempt stage "
-    "progress error edges proteins paths version interactome_id snapshot submitted_at started_at "
-    "finished_at"
+    "progress error edges proteins paths version code interactome_id snapshot submitted_at "
+    "started_at finished_at"
 )
 
 
@@ -36,6 +36,8 @@ class Claim:
     notes: list[str]
     snapshot: str
     plugins: list[str]
+    # The digest of the code with which it was submitted.
+    code: str = ""
 
 
 @dataclass(frozen=True)

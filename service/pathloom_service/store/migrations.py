@@ -1,22 +1,40 @@
 """Bring the store up to this program's schema."""
 
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from pathloom.errors import ConflictError, UnavailableError
+from pathloom.runtime.plugins import instances_in
 from pathloom_service.store import database
 from pathloom_service.store.statements import CYPHER
-from pathloom_service.store.upgrade_jobs import upgrade_jobs
 
-# What a migration does after its statements.
-STEPS = {2: upgrade_jobs}
+
+@dataclass(frozen=True)
+class Step:
+    """What a migration does after its statements. It must be safe to interrupt and run again.
+
+    The steps of one schema version run in the order of their modules' names.
+    """
+
+    schema: int
+    run: Callable[[], None]
 
 
 class NewerStoreError(ConflictError):
     """The store was written by a later Pathloom."""
 
 
+@cache
 def migrations() -> dict[int, Path]:
     return {int(file.name[:3]): file for file in sorted((CYPHER / "schema").glob("*.cypher"))}
+
+
+def statements_of(file: Path) -> list[str]:
+    text = re.sub(r"(?m)^//.*", "", file.read_text("utf-8"))
+    return list(filter(str.strip, text.split(";\n")))
 
 
 def stored_version() -> int:
@@ -42,9 +60,10 @@ def migrate() -> None:
     for number, file in migrations().items():
         if number > version:
             with database.session() as session:
-                for statement in filter(str.strip, file.read_text("utf-8").split(";\n")):
+                for statement in statements_of(file):
                     session.run(statement).consume()
             database.run("await_indexes")
-            if number in STEPS:
-                STEPS[number]()
+            for step in instances_in("pathloom_service.upgrades", Step):
+                if step.schema == number:
+                    step.run()
             database.run("set_schema_version", version=number)

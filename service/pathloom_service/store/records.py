@@ -58,6 +58,8 @@ class JobRecord(TypedDict):
     proteins: int | None
     paths: int | None
     version: str
+    # A digest of Pathloom's source, from version 0.2.0 on.
+    code: str | None
     # The versions of the lab's own methods that it ran.
     plugins: list[str]
     # The ids of its interactome's version, and of the versions of all the data that it pins.

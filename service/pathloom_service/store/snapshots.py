@@ -57,7 +57,7 @@ class Snapshot:
     def holds_for(self, versions: Iterable[Dataset]) -> bool:
         """Whether each lookup would find the same content among these versions."""
         then, now = (
-            {(each.claim, each.checksum) for each in _answers(self.lookups, among)}
+            {(each.claim, each.organism, each.checksum) for each in _answers(self.lookups, among)}
             for among in (self.versions, versions)
         )
         return then == now

@@ -10,6 +10,7 @@ import structlog
 from pathloom.model.network import Network
 from pathloom_service.store import database, datasets, jobs
 from pathloom_service.store.database import Row
+from pathloom_service.store.migrations import Step
 from pathloom_service.store.records import JobRecord, JobRequest, State
 
 NETWORK_KINDS = ("reconstruction", "consensus")
@@ -88,3 +89,6 @@ def _with_directions(edges: pd.DataFrame, network: Network) -> pd.DataFrame:
 def _network(version: str) -> Network:
     interactome = datasets.by_id(version)
     return Network.from_table(interactome.table("arcs").join(interactome.table("evidence")["sign"]))
+
+
+STEP = Step(2, upgrade_jobs)

@@ -1,0 +1,1 @@
+"""What migrations do after their statements. Each module declares a ``Step``."""
