@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from pathloom.drawing import layout
 from pathloom.errors import InputError
 from pathloom.methods.registry import all_methods
 from pathloom.methods.running import run
@@ -21,6 +22,7 @@ def warm_up() -> None:
             # One that needs more than this network has compiles in its module's own warm_up.
             with suppress(InputError):
                 run(method.name, network, ["A", "F"], ["D", "G"])
+    layout(run("expand", network, proteins=["A", "B", "D"]))
     for module in [*modules_in("pathloom.methods"), *modules_in("pathloom.analysis")]:
         if own := getattr(module, "warm_up", None):
             own()

@@ -326,7 +326,7 @@ class Job:
         *,
         top: int | None = None,
         title: str | None = None,
-        size: float | None = None,
+        size: float | str | None = None,
         colour: str | None = None,
     ) -> bytes:
         """The content of a file, as ``pathloom.export`` gives it; or with ``today``'s knowledge."""

@@ -1,23 +1,31 @@
 """Where boxes and edges go: in layers for a signal's route, and in clusters for a list of hits."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
+import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from pathloom.drawing import graphviz, rows
 from pathloom.drawing.bends import Points, reach
 from pathloom.drawing.depth import layers_of
 from pathloom.drawing.graphviz import Boxes
-from pathloom.model.network import Ints, Mask
+from pathloom.kernels.annealing import anneal
+from pathloom.model.network import Floats, Ints, Mask
 
 # Graphviz takes more than a moment beyond these.
 MOST_EDGES_ROUTED = 200
 MOST_BOXES_ROUTED = 260
-# Graphviz never wraps a layer. A wider drawing is turned on its side, and a longer one is wrapped.
-WIDEST_PAGE, LONGEST_PAGE = 850.0, 1400.0
-CLUSTER_PADDING, CLUSTER_GAP, CLUSTER_TITLE = 8.0, 10.0, 20.0
-NARROWEST_CLUSTER, NARROWEST_PAGE = 130.0, 480.0
+# The width and height that a drawing may take if its labels are to be 9 points high on a slide,
+# beside a title and a legend.
+SLIDE_ROOM = 825 + 372j
+# What a box needs around it for its edges, and the share of a room that boxes can then fill.
+MARGIN, FULLEST = 16 + 14j, 0.6
+FRAME_PADDING, FRAME_GAP, FRAME_TITLE, NARROWEST_FRAME = 6.0, 6.0, 22.0, 130.0
+FRAME_AREA = (FRAME_TITLE + FRAME_PADDING + FRAME_GAP) * NARROWEST_FRAME
+# How much an edge between two frames matters, beside one within a frame.
+BETWEEN_FRAMES = 0.08
 
 
 @dataclass(frozen=True)
@@ -29,12 +37,28 @@ class Arrangement:
     frames: dict[int, tuple[complex, complex]] = field(default_factory=dict)
 
 
+def areas(boxes: Boxes) -> Floats:
+    """The room that each box takes, with its share of the edges."""
+    sizes = 2 * boxes.halves + MARGIN
+    return sizes.real * sizes.imag / FULLEST
+
+
 def in_layers(
-    boxes: Boxes, tails: Ints, heads: Ints, sources: Mask, targets: Mask, turnable: Mask
+    boxes: Boxes,
+    tails: Ints,
+    heads: Ints,
+    sources: Mask,
+    targets: Mask,
+    turnable: Mask,
+    room: complex,
 ) -> Arrangement:
-    """From the sources to the targets. A ``turnable`` arc's own direction is not to be followed."""
+    """From the sources to the targets. A ``turnable`` arc's own direction is not to be followed.
+
+    Strict layers are tried downwards and then sideways. If neither fits the ``room``, the nearer
+    is pressed into it.
+    """
     if not _is_routable(boxes, tails):
-        x, y = rows.place(tails, heads, sources, targets, boxes.widths)
+        x, y = rows.place(tails, heads, sources, targets, boxes.widths, boxes.heights.max())
         return Arrangement(x + 1j * y, None)
     depth = layers_of(tails, heads, sources, targets)
     turned = turnable & (depth[tails] > depth[heads])
@@ -42,21 +66,51 @@ def in_layers(
     # Edges within a layer are hard to follow, and a target that passes the signal on is no end.
     first = np.setdiff1d(np.flatnonzero(sources), lower[sources[upper]])
     last = np.setdiff1d(np.flatnonzero(targets), upper)
-    attempts = [graphviz.in_layers(boxes, upper, lower, first, last, sideways=False)]
-    if np.ptp(attempts[0][0].real) > WIDEST_PAGE:
-        attempts.append(graphviz.in_layers(boxes, upper, lower, first, last, sideways=True))
-    centres, curves = min(attempts, key=lambda each: _longer_side(each[0]))
-    if _longer_side(centres) <= LONGEST_PAGE:
-        if stuck := _through_boxes(boxes, centres, curves, upper, lower):
-            detours = graphviz.routed(boxes, centres, upper[stuck], lower[stuck])
-            for edge, detour in zip(stuck, detours, strict=True):
-                curves[edge] = detour
-        steps = np.where(turned, -1, 1)
-        return Arrangement(
-            centres, [each[::step] for each, step in zip(curves, steps, strict=True)]
-        )
-    x, y = rows.place(tails, heads, sources, targets, boxes.widths)
-    return Arrangement(x + 1j * y, graphviz.routed(boxes, x + 1j * y, tails, heads))
+    room *= max(1, np.sqrt(areas(boxes).sum() / (room.real * room.imag)))
+    attempts = []
+    for flow in (1j, 1 + 0j):
+        centres, curves = graphviz.in_layers(boxes, upper, lower, first, last, flow == 1)
+        size = _size(np.concatenate([centres - boxes.halves, centres + boxes.halves, *curves]))
+        attempts.append((max(size.real / room.real, size.imag / room.imag), flow, centres))
+        if attempts[-1][0] <= 1:
+            if stuck := _through_boxes(boxes, centres, curves, upper, lower):
+                detours = graphviz.routed(boxes, centres, upper[stuck], lower[stuck])
+                for edge, detour in zip(stuck, detours, strict=True):
+                    curves[edge] = detour
+            steps = np.where(turned, -1, 1)
+            return Arrangement(centres, [c[::step] for c, step in zip(curves, steps, strict=True)])
+    _, flow, centres = min(attempts, key=lambda each: each[0])
+    pulls = np.zeros(len(centres))
+    pulls[first], pulls[last] = -1.0, 0.4
+    centres = _pressed(boxes, centres, upper, lower, flow, pulls, room)
+    return Arrangement(centres, graphviz.routed(boxes, centres, tails, heads))
+
+
+def _pressed(
+    boxes: Boxes,
+    centres: Points,
+    tails: Ints,
+    heads: Ints,
+    flow: complex,
+    pulls: Floats,
+    room: complex,
+) -> Points:
+    """Centres within the room, or within the least more that holds the boxes."""
+    size = _size(centres) + (1 + 1j)
+    start = centres - complex(centres.real.min(), centres.imag.min())
+    # Edges that go around the outermost boxes need room too.
+    lows = boxes.halves + (4 + 4j)
+    while True:
+        spread = start.real * room.real / size.real + 1j * start.imag * room.imag / size.imag
+        edges = tails, heads, np.ones(len(tails))
+        centres, is_clear = anneal(spread, boxes.halves, lows, room - lows, *edges, flow, pulls)
+        if is_clear:
+            return centres
+        room *= 1.1
+
+
+def _size(points: Points) -> complex:
+    return complex(np.ptp(points.real), np.ptp(points.imag))
 
 
 def _through_boxes(
@@ -65,7 +119,7 @@ def _through_boxes(
     """The edges that pass through a box which they do not join, as a few of Graphviz's do."""
     along = np.linspace(0, 1, 32)[:, None]
     weights = np.array([1, 3, 3, 1]) * along ** np.arange(4) * (1 - along) ** np.arange(4)[::-1]
-    shapes, half = np.array(boxes.shapes), (boxes.widths + 1j * boxes.heights) / 2 + (1 + 1j)
+    shapes, half = np.array(boxes.shapes), boxes.halves + (1 + 1j)
     stuck = []
     for edge, curve in enumerate(curves):
         points = (weights @ sliding_window_view(curve, 4)[::3].T).reshape(-1, 1)
@@ -76,56 +130,77 @@ def _through_boxes(
     return stuck
 
 
-def _longer_side(centres: Points) -> float:
-    return float(max(np.ptp(centres.real), np.ptp(centres.imag)))
+def in_clusters(
+    boxes: Boxes, tails: Ints, heads: Ints, clusters: Ints, room: complex
+) -> Arrangement:
+    """Each cluster in a frame of its own, in columns. Cluster 0 is for the rest, and comes last."""
+    order = sorted(set(clusters.tolist()), key=lambda each: (each == 0, each))
+    place = np.argsort(order)[np.searchsorted(sorted(order), clusters)]
+    needs = np.bincount(place, areas(boxes))
+    narrowest = max(NARROWEST_FRAME, boxes.widths.max() + 2 * FRAME_PADDING)
+    is_routable = _is_routable(boxes, tails)
+    weights = np.where(place[tails] == place[heads], 1, BETWEEN_FRAMES)
+    frames = partial(_frames, narrowest=narrowest, tallest=boxes.heights.max(), room=room)
+    # Boxes move closer together before the drawing outgrows its room.
+    needs *= next((share for share in (0.9, 0.8, 0.7, 0.6) if frames(share * needs)[0] <= 1), 0.8)
+    while True:
+        _, starts, ends = frames(needs)
+        inset = boxes.halves + FRAME_PADDING * (1 + 1j)
+        lows, highs = starts[place] + inset + 1j * (FRAME_TITLE - 2), ends[place] - inset
+        if is_routable:
+            middles, pulls = (lows + highs) / 2, np.zeros(len(place))
+            edges = tails.copy(), heads.copy(), weights
+            centres, is_clear = anneal(middles, boxes.halves, lows, highs, *edges, 0j, pulls)
+        else:
+            centres, is_clear = _in_grids(boxes, place, starts, ends)
+        if is_clear:
+            curves = graphviz.routed(boxes, centres, tails, heads) if is_routable else None
+            corners = zip(starts.tolist(), ends.tolist(), strict=True)
+            return Arrangement(centres, curves, dict(zip(order, corners, strict=True)))
+        needs *= 1.15
 
 
-def in_clusters(boxes: Boxes, tails: Ints, heads: Ints, clusters: Ints) -> Arrangement:
-    """Each cluster in a frame of its own, in rows. Cluster 0 is for the rest, and comes last."""
-    centres, sizes = np.zeros(len(clusters), complex), {}
-    for cluster in sorted(set(clusters.tolist()), key=lambda each: (each == 0, each)):
-        members = np.flatnonzero(clusters == cluster)
-        inside = (clusters[tails] == cluster) & (clusters[heads] == cluster)
-        ends = (np.searchsorted(members, end[inside]) for end in (tails, heads))
-        centres[members], sizes[cluster] = _one_cluster(boxes.take(members), *ends)
-
-    page = max(NARROWEST_PAGE, 1.3 * np.sqrt(sum(size.real * size.imag for size in sizes.values())))
-    corner, bottom, frames = 0j, 0.0, {}
-    for cluster, size in sizes.items():
-        if corner.real and corner.real + size.real > page:
-            corner = 1j * (bottom + CLUSTER_GAP)
-        centres[clusters == cluster] += corner
-        frames[cluster] = corner, corner + size
-        bottom = max(bottom, (corner + size).imag)
-        corner += size.real + CLUSTER_GAP
-    route = _is_routable(boxes, tails)
-    return Arrangement(
-        centres, graphviz.routed(boxes, centres, tails, heads) if route else None, frames
-    )
-
-
-def _one_cluster(boxes: Boxes, tails: Ints, heads: Ints) -> tuple[Points, complex]:
-    """The centres within a frame, and the frame's size."""
-    if len(tails) and len(boxes.shapes) <= MOST_BOXES_ROUTED:
-        centres = graphviz.by_springs(boxes, tails, heads)
-    else:
-        columns = int(np.ceil(np.sqrt(len(boxes.shapes) / 1.5)))
-        row, column = np.divmod(np.arange(len(boxes.shapes)), columns)
-        centres = column * (boxes.widths.max() + rows.GAP) + 1j * row * (
-            boxes.heights.max() + rows.GAP
-        )
-    centres = centres - corner_of(boxes, centres)
-    size = -corner_of(boxes, -centres)
-    width = max(size.real + 2 * CLUSTER_PADDING, NARROWEST_CLUSTER)
-    centres += complex((width - size.real) / 2, CLUSTER_PADDING + CLUSTER_TITLE)
-    return centres, complex(width, size.imag + 2 * CLUSTER_PADDING + CLUSTER_TITLE)
+def _frames(
+    needs: Floats, narrowest: float, tallest: float, room: complex
+) -> tuple[float, Points, Points]:
+    """Frames of these areas in columns: how many times the room that takes, and their corners."""
+    rim = FRAME_TITLE + FRAME_PADDING + FRAME_GAP
+    whole = needs.sum() + len(needs) * rim * narrowest
+    ideal = np.sqrt(whole * room.imag / room.real)
+    attempts = []
+    for height in [room.imag, *np.maximum(ideal * np.linspace(0.9, 1.3, 9), rim + 2 * tallest)]:
+        # Each frame joins the first column in which it leaves the others enough height.
+        columns: list[list[int]] = []
+        for frame in range(len(needs)):
+            for column in columns:
+                left = height - (rim + tallest) * (len(column) + 1)
+                if needs[[*column, frame]].sum() <= left * 1.5 * narrowest:
+                    column.append(frame)
+                    break
+            else:
+                columns.append([frame])
+        starts, ends, x = np.zeros(len(needs), complex), np.zeros(len(needs), complex), 0.0
+        for column in columns:
+            free = height + FRAME_GAP - rim * len(column)
+            width = max(narrowest, needs[column].sum() / free)
+            # Every frame holds its tallest box, and shares the rest by need.
+            extra = np.maximum(needs[column] / width - tallest, 1)
+            heights = rim + tallest + (free - tallest * len(column)) * extra / extra.sum()
+            starts[column] = x + 1j * (np.cumsum(heights) - heights)
+            ends[column] = starts[column] + width + 1j * (heights - FRAME_GAP)
+            x += width + FRAME_GAP
+        attempts.append((max((x - FRAME_GAP) / room.real, height / room.imag), starts, ends))
+    return min(attempts, key=lambda each: each[0])
 
 
-def corner_of(boxes: Boxes, centres: Points) -> complex:
-    """The upper left corner of all the boxes."""
-    return complex(
-        (centres.real - boxes.widths / 2).min(), (centres.imag - boxes.heights / 2).min()
-    )
+def _in_grids(boxes: Boxes, place: Ints, starts: Points, ends: Points) -> tuple[Points, bool]:
+    """Each frame's boxes row by row, and whether they all fit."""
+    cell = complex(boxes.widths.max() + FRAME_PADDING, boxes.heights.max() + FRAME_PADDING)
+    across = np.maximum((ends - starts).real // cell.real, 1)[place]
+    row, column = np.divmod(pd.Series(place).groupby(place).cumcount().to_numpy(), across)
+    centres = starts[place] + (column + 0.5) * cell.real + 1j * (row + 0.5) * cell.imag
+    centres += 1j * FRAME_TITLE
+    return centres, bool((centres.imag + cell.imag / 2 <= ends[place].imag).all())
 
 
 def _is_routable(boxes: Boxes, tails: Ints) -> bool:

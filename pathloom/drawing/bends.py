@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from pathloom.model.network import Floats, Ints
 
-# Points in the plane as x + iy.
-# Complex numbers, as x + iy.
+# Points in the plane, as the complex numbers x + iy.
 Points = NDArray[Any]
 
 BENDS = np.array([0, 0.07, -0.07, 0.14, -0.14, 0.22, -0.22, 0.32, -0.32, 0.45, -0.45])
@@ -54,8 +53,8 @@ def reach(offset: Points, shapes: NDArray[np.str_], half: Points) -> Floats:
     """Below 1 for an offset from a shape's centre that is inside it, given half its size."""
     across, down = abs(offset.real) / half.real, abs(offset.imag) / half.imag
     return np.select(
-        [shapes == "diamond", shapes == "ellipse"],
-        [across + down, np.hypot(across, down)],
+        [shapes == "diamond", shapes == "ellipse", shapes == "hexagon"],
+        [across + down, np.hypot(across, down), np.maximum(across + down / 2, down)],
         np.maximum(across, down),
     )
 

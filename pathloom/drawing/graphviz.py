@@ -11,7 +11,7 @@ from pathloom.drawing.bends import Points, reach
 from pathloom.model.network import Floats, Ints
 
 POINTS_PER_INCH = 72
-_SHAPES = {"rectangle": "box"}
+_SHAPES = dict.fromkeys(["rectangle", "rounded", "octagon", "parallelogram"], "box")
 # Graphviz keeps its state in globals, and a service draws from several threads.
 _lock = Lock()
 
@@ -22,9 +22,9 @@ class Boxes:
     widths: Floats
     heights: Floats
 
-    def take(self, members: Ints) -> "Boxes":
-        shapes = [self.shapes[each] for each in members]
-        return Boxes(shapes, self.widths[members], self.heights[members])
+    @property
+    def halves(self) -> Points:
+        return (self.widths + 1j * self.heights) / 2
 
 
 def in_layers(
@@ -35,19 +35,13 @@ def in_layers(
     The boxes ``first`` share the top layer, and ``last`` the bottom one. ``sideways``, the
     layers run from left to right.
     """
-    settings = "rankdir=LR nodesep=0.08 ranksep=0.5" if sideways else "nodesep=0.16 ranksep=0.32"
+    settings = "rankdir=LR nodesep=0.1 ranksep=0.3" if sideways else "nodesep=0.14 ranksep=0.28"
     rows = (
         f"{{rank={rank} {' '.join(map(str, members))}}}"
         for rank, members in (("source", first), ("sink", last))
         if len(members)
     )
     return _run("dot", settings, boxes, tails, heads, rows)
-
-
-def by_springs(boxes: Boxes, tails: Ints, heads: Ints) -> Points:
-    """Centres that keep joined boxes close, and leave room for edges between any two."""
-    settings = 'overlap=vpsc sep="+9,9" splines=none pack=12 start=1 edge [len=0.55]'
-    return _run("neato", settings, boxes, tails, heads)[0]
 
 
 def routed(boxes: Boxes, centres: Points, tails: Ints, heads: Ints) -> list[Points]:
@@ -57,7 +51,7 @@ def routed(boxes: Boxes, centres: Points, tails: Ints, heads: Ints) -> list[Poin
     blunt = replace(boxes, shapes=["rectangle"] * len(centres))
     moved, curves = _run("nop", 'splines=true esep="+3"', blunt, tails, heads, places)
     curves = [curve + centres[0] - moved[0] for curve in curves]
-    shapes, half = np.array(boxes.shapes), (boxes.widths + 1j * boxes.heights) / 2
+    shapes, half = np.array(boxes.shapes), boxes.halves
     for place, ends in ((0, tails), (-1, heads)):
         offsets = np.array([curve[place] for curve in curves], complex) - centres[ends]
         rims = centres[ends] + offsets / reach(offsets, shapes[ends], half[ends])

@@ -1,6 +1,5 @@
 """A result as plain data for drawing: proteins with coordinates, and the edges between them."""
 
-import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,36 +7,38 @@ import numpy as np
 import pandas as pd
 
 from pathloom.drawing import arranging
+from pathloom.drawing.arranging import FRAME_PADDING, SLIDE_ROOM
 from pathloom.drawing.bends import Points, bent_curves
 from pathloom.drawing.colours import colour_proteins
 from pathloom.drawing.graphviz import Boxes
-from pathloom.drawing.labels import one_line, text_width
+from pathloom.drawing.labels import wrapped
+from pathloom.drawing.looks import Look, boxes_of, edge_styles, flags, looks_of, marks_of
 from pathloom.drawing.selection import Selection, edges_by_belief, select
-from pathloom.drawing.style import EDGE_STYLES, NODE_STYLES, Mark, mark_of
+from pathloom.drawing.style import NODE_STYLES, RIMS, THIN_RIM, Mark
 from pathloom.model.network import Ints, Mask
 from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 
-LABEL_PADDING = 8.0
-NARROWEST_NODE = 28.0
 
-
-@dataclass(slots=True)
-class Node:
+@dataclass(frozen=True)
+class Node(Look):
     """A box centred on x and y, in points, with y growing downwards. No two boxes overlap."""
 
     id: str
-    label: str
-    # A key of NODE_STYLES.
     role: str
     x: float
     y: float
     rank: int
-    width: float
-    height: float
     colour: str
-    # Whether it only regulates a route, and does not lie on one. Its outline is dashed.
-    is_regulator: bool
+
+    @property
+    def outline(self) -> tuple[str, float, bool]:
+        """Its outline's colour and width, and whether that is dashed."""
+        own = NODE_STYLES[self.style].outline
+        if self.rim is None:
+            return own, THIN_RIM, False
+        rim = RIMS[self.rim]
+        return rim.colour or own, rim.width, rim.dashed
 
 
 @dataclass(slots=True)
@@ -59,6 +60,8 @@ class Edge:
     curve: list[tuple[float, float]]
     # Such an edge is drawn faintly.
     between_modules: bool
+    # Such an edge is dashed.
+    transcriptional: bool
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,11 @@ class Layout:
 
 
 def layout(
-    result: Result, top: int | None = None, most: int | None = None, colour: str | None = None
+    result: Result,
+    top: int | None = None,
+    most: int | None = None,
+    colour: str | None = None,
+    room: complex = SLIDE_ROOM,
 ) -> Layout:
     """Lay a result out: in layers if it has sources, and otherwise in clusters.
 
@@ -103,7 +110,9 @@ def layout(
     most
         Show at most this many of them.
     colour
-        Colour the proteins by "value", "state" or "role".
+        Colour the proteins by "value", "state", "knock_out" or "role".
+    room
+        The width and height to stay within if it can, as ``width + height * 1j``.
 
     Examples
     --------
@@ -113,30 +122,29 @@ def layout(
     >>> [node.label for node in sorted(drawn.nodes, key=lambda node: node.y)]
     ['EGFR', 'GRB2', 'ELK1']
     """
-    return _lay_out(result, select(result, top, most), colour)
+    return _lay_out(result, select(result, top, most, room), colour, room)
 
 
-def placed_nodes(result: Result) -> dict[str, Node]:
-    """Every protein's node by id, for programs that route the edges themselves."""
+def whole_layout(result: Result) -> Layout:
+    """Every protein and no edge, for programs that route the edges themselves."""
     everything = Selection(edges_by_belief(result)[0], result.proteins["protein"].tolist(), False)
-    return {node.id: node for node in _lay_out(result, everything, None, with_edges=False).nodes}
+    return _lay_out(result, everything, None, SLIDE_ROOM, with_edges=False)
 
 
 def _lay_out(
-    result: Result, chosen: Selection, colour: str | None, with_edges: bool = True
+    result: Result, chosen: Selection, colour: str | None, room: complex, with_edges: bool = True
 ) -> Layout:
-    pairs = _one_row_for_each_pair(chosen.edges)
+    pairs = _one_row_for_each_pair(result, chosen.edges)
     ends = pairs[["tail", "head"]].to_numpy(object).ravel()
     numbers, ids = pd.factorize(np.concatenate([ends, np.array(chosen.lone, object)]))
     if not len(ids):
         return Layout([], [], 0, len(result.edges))
     tails, heads = numbers[: ends.size].reshape(-1, 2).T
     proteins = result.proteins.set_index("protein").loc[ids]
-    symbols, roles = result.symbols, proteins["role"].tolist()
-    labels = [one_line(symbols.get(protein, protein)) for protein in ids]
-    boxes = _boxes(labels, roles)
+    looks = looks_of(result, ids.tolist())
+    boxes = boxes_of(looks)
     one_way = np.array([bool(head) and not tail for head, tail in pairs["marks"]], bool)
-    placed = _arrange(result, proteins, boxes, tails, heads, one_way)
+    placed = _arrange(result, proteins, boxes, tails, heads, one_way, room)
     curves = placed.curves
     if curves is None:
         curves = (
@@ -145,19 +153,27 @@ def _lay_out(
             else []
         )
 
-    half = (boxes.widths + 1j * boxes.heights) / 2
+    half = boxes.halves
     corners = [corner for frame in placed.frames.values() for corner in frame]
     extent = np.concatenate([placed.centres - half, placed.centres + half, corners, *curves])
     origin = complex(extent.real.min(), extent.imag.min())
     centres = np.round(placed.centres - origin, 1)
-    regulators = [each is True for each in proteins.get("regulator", pd.Series(ids)).tolist()]
     modules = proteins["module"].to_numpy() if "module" in proteins else np.zeros(len(ids))
     pairs["between_modules"] = modules[tails] != modules[heads]
-    colours = colour_proteins(proteins, colour)
-    places = centres.real.tolist(), centres.imag.tolist(), proteins["rank"].tolist()
-    sizes = boxes.widths.tolist(), boxes.heights.tolist()
+    # Colours mean the same however much of the result is shown.
+    colours = colour_proteins(result.proteins, colour)
+    fills = dict(zip(result.proteins["protein"].tolist(), colours.fills, strict=True))
+    rows = zip(
+        ids, looks, proteins["role"], centres.tolist(), proteins["rank"].tolist(), strict=True
+    )
+    nodes = [
+        Node(**vars(look), id=id_, role=role, x=at.real, y=at.imag, rank=rank, colour=fills[id_])
+        for id_, look, role, at, rank in rows
+    ]
+    used = {node.colour for node in nodes}
+    keys = {k: fill for k, fill in colours.keys.items() if fill in used or colours.by == "value"}
     return Layout(
-        list(map(Node, ids, labels, roles, *places, *sizes, colours.fills, regulators)),
+        nodes,
         [
             _edge(row, curve - origin)
             for row, curve in zip(pairs.itertuples(), curves, strict=False)
@@ -167,57 +183,53 @@ def _lay_out(
         chosen.cut_in_tie,
         _frames(result, placed.frames, origin),
         (round(float(np.ptp(extent.real)), 1), round(float(np.ptp(extent.imag)), 1)),
-        colours.keys,
+        keys,
     )
 
 
-def _one_row_for_each_pair(edges: pd.DataFrame) -> pd.DataFrame:
+def _one_row_for_each_pair(result: Result, edges: pd.DataFrame) -> pd.DataFrame:
     """Each pair's best row, with the marks that its rows in either direction call for."""
     arcs = list(zip(edges["tail"].tolist(), edges["head"].tolist(), strict=True))
-    oriented = edges.get("oriented", [False] * len(edges))
-    stated = map(mark_of, edges["directed"].fillna(False), edges["sign"].fillna(0), oriented)
-    marks = dict(zip(arcs, stated, strict=True))
+    marks = dict(zip(arcs, marks_of(edges), strict=True))
     first = ~as_pairs(edges).duplicated()
     kept = [arc for arc, is_first in zip(arcs, first, strict=True) if is_first]
     return edges[first].assign(
         both_ways=[arc[::-1] in marks for arc in kept],
         marks=[(marks[arc], marks.get(arc[::-1])) for arc in kept],
+        status=edge_styles(result, edges[first]),
+        transcriptional=flags(edges[first], "transcriptional"),
     )
 
 
-def _boxes(labels: list[str], roles: list[str]) -> Boxes:
-    styles = [NODE_STYLES[role] for role in roles]
-    widths = [
-        round(max(NARROWEST_NODE, text_width(label) + LABEL_PADDING) * style.stretch, 1)
-        for label, style in zip(labels, styles, strict=True)
-    ]
-    heights = np.array([style.height for style in styles], float)
-    return Boxes([style.shape for style in styles], np.array(widths), heights)
-
-
 def _arrange(
-    result: Result, proteins: pd.DataFrame, boxes: Boxes, tails: Ints, heads: Ints, one_way: Mask
+    result: Result,
+    proteins: pd.DataFrame,
+    boxes: Boxes,
+    tails: Ints,
+    heads: Ints,
+    one_way: Mask,
+    room: complex,
 ) -> arranging.Arrangement:
     sources = proteins["role"].isin(["source", "both"]).to_numpy()
-    if "module" in proteins or not (len(tails) and (sources.any() or result.sources)):
+    if "module" in proteins or not (
+        len(tails) and (sources.any() or result.sources or result.targets)
+    ):
         modules = proteins["module"].fillna(0) if "module" in proteins else np.zeros(len(proteins))
-        return arranging.in_clusters(boxes, tails, heads, np.asarray(modules, np.int64))
+        return arranging.in_clusters(boxes, tails, heads, np.asarray(modules, np.int64), room)
     # A measured protein may lie anywhere along the way.
     targets = (proteins["role"] == "target").to_numpy() & (not result.has_measured_targets)
     # A method that ranks by belief lists each edge along the signal. Others may list it either way.
     turnable = ~one_way & (result.rank_meaning != "belief")
-    return arranging.in_layers(boxes, tails, heads, sources, targets, turnable)
+    return arranging.in_layers(boxes, tails, heads, sources, targets, turnable, room)
 
 
 def _edge(row: Any, curve: Points) -> Edge:
-    given = (getattr(row, column, None) for column in ("agreement", "pattern", "status"))
-    status = next((each for each in given if each in EDGE_STYLES), "predicted")
     aside = (curve.mean() - (curve[0] + curve[-1]) / 2) / (curve[-1] - curve[0] or 1)
     curve = np.round(curve, 1)
     return Edge(
         row.tail,
         row.head,
-        status,
+        row.status,
         row.rank,
         row.both_ways,
         round(-3 * float(aside.imag), 2) + 0.0,
@@ -225,6 +237,7 @@ def _edge(row: Any, curve: Points) -> Edge:
         row.marks[1],
         list(zip(curve.real.tolist(), curve.imag.tolist(), strict=True)),
         row.between_modules,
+        row.transcriptional,
     )
 
 
@@ -235,10 +248,10 @@ def _frames(
     names = dict(zip(modules["module"].tolist(), modules["name"].tolist(), strict=True))
     frames = []
     for module, (start, end) in corners.items() if set(corners) != {0} else ():
-        name = names.get(module) or (f"Module {module}" if module else "In no module")
+        name = names.get(module)
+        if not (name and isinstance(name, str)):
+            name = f"Module {module}" if module else "In no module"
         size, at = end - start, start - origin
-        label = textwrap.fill(
-            one_line(name, 200), int(size.real / 4.9), max_lines=2, placeholder="…"
-        )
+        label = "\n".join(wrapped(name, size.real - 2 * FRAME_PADDING, 2))
         frames.append(Frame(label, *np.round([at.real, at.imag, size.real, size.imag], 1).tolist()))
     return frames

@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 
 from pathloom.drawing.laying_out import Layout
-from pathloom.drawing.style import EDGE_STYLES, FAINT_INK, MARKS, NODE_STYLES, Mark
+from pathloom.drawing.style import (
+    DOUBT,
+    EDGE_STYLES,
+    FAINT_INK,
+    MARKS,
+    NODE_STYLES,
+    RIMS,
+    THIN_RIM,
+    TRANSCRIPTION,
+    Mark,
+)
 from pathloom.errors import counted
 from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
@@ -19,40 +29,62 @@ class Key:
     outline: str = FAINT_INK
     mark: Mark | None = None
     dashed: bool = False
+    width: float = THIN_RIM
 
 
 def legend(result: Result, drawn: Layout) -> list[list[Key]]:
     """Groups of keys, for just what this layout shows."""
-    roles, statuses = {node.role for node in drawn.nodes}, {edge.status for edge in drawn.edges}
-    marks = {mark for edge in drawn.edges for mark in (edge.head_mark, edge.tail_mark)}
+    return [group for group in (*_protein_keys(result, drawn), *_edge_keys(drawn)) if group]
+
+
+def _protein_keys(result: Result, drawn: Layout) -> list[list[Key]]:
+    styles, rims = {node.style for node in drawn.nodes}, {node.rim for node in drawn.nodes}
     labels = {"target": "Measured protein"} if result.has_measured_targets else {}
-    if "hit" in roles:
+    if "hit" in styles:
         labels["intermediate"] = "Added to the list"
-    lines = [Key(label, FAINT_INK, mark=mark) for mark, label in MARKS.items() if mark in marks]
-    if any(not edge.head_mark and not edge.tail_mark for edge in drawn.edges):
-        lines.append(Key("Interacts, direction unknown", FAINT_INK))
-    groups = [
-        [
-            Key(
-                labels.get(role, style.label),
-                "#FFFFFF" if drawn.colour_keys else style.colour,
-                style.shape,
-                style.outline,
-            )
-            for role, style in NODE_STYLES.items()
-            if role in roles
-        ],
-        [Key(label, colour, "rectangle") for label, colour in drawn.colour_keys.items()],
-        lines,
-        [
-            Key(style.label, style.colour)
-            for status, style in EDGE_STYLES.items()
-            if status in statuses and statuses != {"predicted"}
-        ],
+    if "state" in result.proteins:
+        labels["target"] = "Changed regulator"
+    if "knock_out" in result.proteins:
+        labels["target"] = "Readout"
+    shapes = [
+        Key(
+            labels.get(name, style.label),
+            "#FFFFFF" if drawn.colour_keys else style.colour,
+            style.shape,
+            style.outline,
+        )
+        for name, style in NODE_STYLES.items()
+        if name in styles
     ]
-    if any(node.is_regulator for node in drawn.nodes):
-        groups[0].append(Key("Regulates a step", "#FFFFFF", "ellipse", dashed=True))
-    return [group for group in groups if group]
+    outlines = [
+        Key(rim.label, "#FFFFFF", "ellipse", rim.colour or FAINT_INK, None, rim.dashed, rim.width)
+        for name, rim in RIMS.items()
+        if name in rims
+    ]
+    if "basis" in result.proteins and None in rims:
+        outlines.append(Key("Inferred", "#FFFFFF", "ellipse"))
+    fills = [Key(label, colour, "rectangle") for label, colour in drawn.colour_keys.items()]
+    return [shapes + outlines, fills]
+
+
+def _edge_keys(drawn: Layout) -> list[list[Key]]:
+    marks = {mark for edge in drawn.edges for mark in (edge.head_mark, edge.tail_mark)}
+    ends = [
+        Key(label, DOUBT if mark == "disputed" else FAINT_INK, mark=mark)
+        for mark, label in MARKS.items()
+        if mark in marks
+    ]
+    if any(not edge.head_mark and not edge.tail_mark for edge in drawn.edges):
+        ends.append(Key("Interacts, direction unknown", FAINT_INK))
+    if any(edge.transcriptional for edge in drawn.edges):
+        ends.append(Key(TRANSCRIPTION, FAINT_INK, dashed=True))
+    statuses = {edge.status for edge in drawn.edges} - {"disputed"}
+    colours = [
+        Key(style.label, style.colour, width=style.width)
+        for status, style in EDGE_STYLES.items()
+        if status in statuses and statuses != {"predicted"}
+    ]
+    return [ends, colours]
 
 
 def caption(result: Result, drawn: Layout) -> str:

@@ -12,6 +12,7 @@ from pathloom.model.network import Floats, Ints, Mask
 
 GAP = 14.0
 NARROWEST_PAGE = 540.0
+CLOSEST = 54.0
 # The distance between the rows of a wrapped layer, as a share of that between layers.
 WRAPPED_SPACING = 0.72
 SWEEPS = 12
@@ -22,7 +23,7 @@ ATTEMPTS = 8
 
 
 def place(
-    tails: Ints, heads: Ints, sources: Mask, targets: Mask, widths: Floats
+    tails: Ints, heads: Ints, sources: Mask, targets: Mask, widths: Floats, tallest: float
 ) -> tuple[Floats, Floats]:
     """The centres of boxes of these ``widths`` that are joined by these arcs. y grows downwards."""
     count = len(widths)
@@ -44,7 +45,7 @@ def place(
     if len(attempts) > 1:
         best = min(attempts, key=lambda centres: crossings(centres[0], centres[1], one, other))
     x, y = best
-    return x - (x - widths / 2).min(), y
+    return x - (x - widths / 2).min(), y * max(1, (tallest + GAP) / (CLOSEST * WRAPPED_SPACING))
 
 
 def crossings(x: Floats, y: Floats, one: Ints, other: Ints) -> int:
@@ -70,7 +71,7 @@ class _Page:
         self.slot_rows = np.sort(self.rows)
         self.slot_layers = np.sort(layers)
         steps = np.where(np.diff(self.slot_layers[self.starts]), 1, WRAPPED_SPACING)
-        spacing = np.clip(0.8 * self.width / max(steps.sum(), 1), 54, 80)
+        spacing = np.clip(0.8 * self.width / max(steps.sum(), 1), CLOSEST, 80)
         self.slot_y = spacing * np.concatenate([[0], np.cumsum(steps)])[self.slot_rows]
 
     def by_barycentres(self, wish: Floats) -> Ints:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathloom.drawing.bends import Points
-from pathloom.drawing.laying_out import Edge, Layout
-from pathloom.drawing.style import EDGE_STYLES, Mark
+from pathloom.drawing.laying_out import Edge, Layout, Node
+from pathloom.drawing.style import EDGE_STYLES, LINE_HEIGHT, Mark
 from pathloom.model.network import Floats
 
 # Outlines in a box from -1 to 1.
@@ -15,12 +15,16 @@ _OUTLINES = {
     "ellipse": np.exp(2j * np.pi * np.arange(48) / 48),
     "rectangle": np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]),
     "hexagon": np.array([1, 0.5 + 1j, -0.5 + 1j, -1, -0.5 - 1j, 0.5 - 1j]),
+    "parallelogram": np.array([1 - 1j, 0.8 + 1j, -1 + 1j, -0.8 - 1j]),
 }
+# Rectangles whose corners are cut: the radius, and the points on each corner.
+_CORNERS = {"rounded": (7.0, 7), "octagon": (5.0, 2)}
 # Marks of an edge that runs along the real axis and meets a rim at 0.
 _ARROW = np.array([-0.8, -6.3 + 2.1j, -6.3 - 2.1j])
 _MARKS: dict[Mark, Points] = {
     "activates": _ARROW,
     "directed": _ARROW,
+    "disputed": np.array([-0.8, -4.3 + 2.6j, -7.8, -4.3 - 2.6j]),
     "inferred": 2 * np.exp(2j * np.pi * np.arange(16) / 16) - 2.8,
     "inhibits": np.array([-2.2 + 3.6j, -3.4 + 3.6j, -3.4 - 3.6j, -2.2 - 3.6j]),
 }
@@ -39,6 +43,12 @@ class Stroke:
 
 def outline(shape: str, width: float, height: float) -> Floats:
     """The corners of a shape around the origin."""
+    if shape in _CORNERS:
+        radius, steps = _CORNERS[shape]
+        radius = min(radius, 0.35 * height)
+        centres = _xy(_OUTLINES["rectangle"]) * (width / 2 - radius, height / 2 - radius)
+        turns = np.arange(4)[:, None] + np.linspace(0, 1, steps)
+        return (centres[:, None] + _xy(radius * 1j**turns)).reshape(-1, 2)
     return _xy(_OUTLINES[shape]) * (width / 2, height / 2)
 
 
@@ -46,10 +56,14 @@ def mark_shape(
     mark: Mark, colour: str, at: complex = 0, towards: complex = 1
 ) -> tuple[Floats, str]:
     """The corners and fill of a mark. It is hollow where the sign is unknown."""
-    return _xy(at + towards * _MARKS[mark]), "#FFFFFF" if mark in (
-        "directed",
-        "inferred",
-    ) else colour
+    is_settled = mark in ("activates", "inhibits")
+    return _xy(at + towards * _MARKS[mark]), colour if is_settled else "#FFFFFF"
+
+
+def lines_of(node: Node) -> list[tuple[str, float]]:
+    """A node's label and notes, each with how far its middle lies below the node's."""
+    lines = [node.label, *node.notes]
+    return [(line, LINE_HEIGHT * (row - len(node.notes) / 2)) for row, line in enumerate(lines)]
 
 
 def strokes(drawn: Layout) -> list[Stroke]:

@@ -3,8 +3,9 @@
 from itertools import combinations
 
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from pathloom.drawing import NODE_STYLES
+from pathloom.drawing import layout, readable_count
 
 
 def points_along(edge):
@@ -21,9 +22,8 @@ def reach(node, points):
     return {
         "diamond": across + down,
         "ellipse": np.hypot(across, down),
-        "rectangle": np.maximum(across, down),
         "hexagon": np.maximum(across + down / 2, down),
-    }[NODE_STYLES[node.role].shape]
+    }.get(node.shape, np.maximum(across, down))
 
 
 def edges_through_nodes(drawn):
@@ -41,4 +41,19 @@ def overlapping_nodes(drawn):
         for one, other in combinations(drawn.nodes, 2)
         if abs(one.x - other.x) <= (one.width + other.width) / 2
         and abs(one.y - other.y) <= (one.height + other.height) / 2
+    ]
+
+
+def faults_on_a_slide(result):
+    """What overlaps in a result's default figure, and what is under 9 pt when it fills a slide."""
+    drawn, figure = layout(result, most=readable_count(result)), result.plot()
+    renderer, texts = FigureCanvasAgg(figure).get_renderer(), figure.axes[0].texts
+    scale = min((960, 540) / (72 * figure.get_size_inches()))
+    boxes = [(text.get_text(), text.get_window_extent(renderer).padded(-0.5)) for text in texts]
+    return [
+        *overlapping_nodes(drawn),
+        *edges_through_nodes(drawn),
+        *((a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)),
+        *(("cut off", text) for text, box in boxes if not figure.bbox.contains(*box.max)),
+        *{("small", size) for text in texts if (size := text.get_size() * scale) < 9},
     ]

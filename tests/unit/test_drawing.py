@@ -1,6 +1,6 @@
 import json
 from dataclasses import asdict
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,14 @@ from pathloom.drawing import Layout, layout, readable_count, readable_top
 from pathloom.drawing.arranging import MOST_EDGES_ROUTED
 from pathloom.drawing.colours import SCALE, UNKNOWN
 from pathloom.drawing.rows import crossings
-from tests.knowledge import FURTHER_CASCADES, human_knowledge, read_questions, textbook_questions
-from tests.unit.geometry import edges_through_nodes, overlapping_nodes, reach
+from tests.knowledge import (
+    FURTHER_CASCADES,
+    disease_lists,
+    human_knowledge,
+    read_questions,
+    textbook_questions,
+)
+from tests.unit.geometry import edges_through_nodes, faults_on_a_slide, overlapping_nodes, reach
 from tests.unit.results import along, annotated, empty, random_result
 
 
@@ -128,13 +134,76 @@ def test_the_twelve_cascades_are_drawn_clear(data):
     network, knowledge = human_knowledge(data)
     for question in [*textbook_questions(data), *read_questions(FURTHER_CASCADES)]:
         result = run("cascade", network, question.sources, question.targets, **knowledge)
-        drawn = layout(result, most=readable_count(result))
-        assert len(drawn.nodes) == len(result.proteins)
-        assert not overlapping_nodes(drawn) + edges_through_nodes(drawn), question.name
-        figure = result.plot()
-        renderer = FigureCanvasAgg(figure).get_renderer()
-        labels = [text.get_window_extent(renderer) for text in figure.axes[0].texts]
-        assert not any(one.overlaps(other) for one, other in combinations(labels, 2))
+        assert len(layout(result, most=readable_count(result)).nodes) == len(result.proteins)
+        assert not faults_on_a_slide(result), question.name
+
+
+def test_three_hit_lists_fit_a_slide(data):
+    network, knowledge = human_knowledge(data)
+    known = {name: knowledge[name] for name in ("annotations", "gene_sets")}
+    for given, _ in disease_lists(data, network)[:12:4]:
+        result = run("expand", network, proteins=given, **known)
+        assert not faults_on_a_slide(result)
+        assert texts(result.plot())[0] == f"What joins {len(given)} hits"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_default_figure_fits_a_slide(seed):
+    random = np.random.default_rng(seed)
+    result = random_result(seed, 30 + 25 * seed, 40 + 30 * seed)
+    count = len(result.proteins)
+    result.proteins["symbol"] = [f"GENE{number}" for number in range(count)]
+    if seed % 2:
+        result.proteins["module"] = random.integers(4 * seed, size=count)
+    else:
+        result.proteins["sites"] = random.choice(["", "", "S473 up; T308 down"], count)
+    assert not faults_on_a_slide(result)
+
+
+def test_what_a_method_knows_of_a_protein_or_a_step_is_drawn():
+    result = along([list("RABCT")])
+    result.proteins = result.proteins.assign(
+        kind=["protein", "complex", "molecule", "protein", "protein"],
+        members=[[], ["MTOR", "RICTOR"], None, [], []],
+        state=[1, 1, 1, -1, -1],
+        basis=["inferred", "inferred", "inferred", "measured", "measured"],
+        confidence=[1, 0.6, 0.3, 0.9, 0.9],
+        conflict=["", "", "", "", "Inferred down, but its RNA is up"],
+        sites=["", "", None, "S473 up; T308 down; S1 up", ""],
+        onset=["", "", "", "8 min", None],
+    )
+    result.edges = result.edges.assign(
+        sign=1,
+        disputed=[True, False, False, False],
+        transcriptional=[False, False, False, True],
+        publications=["1", "1|2|3", "1", ""],
+        status="new",
+    )
+    drawn = layout(result)
+    _, complex_, molecule, measured, target = drawn.nodes
+    assert (complex_.shape, complex_.notes) == ("octagon", ["MTOR RICTOR"])
+    assert (molecule.style, measured.rim, target.rim) == ("molecule", "measured", "conflict")
+    assert measured.notes == ["S473↑ T308↓ +1", "by 8 min"]
+    assert len({node.colour for node in drawn.nodes}) == 4
+    assert [edge.head_mark for edge in drawn.edges] == ["disputed", *["activates"] * 3]
+    assert [edge.status for edge in drawn.edges] == ["disputed", "well cited", "cited", "uncited"]
+    legend = {"Measured", "Inferred", "Sign disputed", "Through transcription", "Up (< 0.5)"}
+    assert legend <= set(texts(result.plot()))
+
+
+def test_a_title_is_the_question():
+    result = annotated()
+    assert texts(result.plot())[0] == "From EGFR to T"
+    result.details["contrasts"], result.provenance["experiment"] = ["tstat"], "EGF in HeLa"
+    assert texts(result.plot())[0] == "EGF in HeLa: what changed downstream of EGFR"
+
+
+@pytest.mark.parametrize(("size", "cm"), [("slide", 33.87), ("column", 8.9), ("page", 18.3)])
+def test_named_sizes_keep_labels_legible(size, cm):
+    figure = along([[f"STEP{n}{side}" for n in range(18)] for side in "AB"]).plot(size=size)
+    width, height = figure.get_size_inches() * 2.54
+    assert width == pytest.approx(cm, abs=0.01) and height < 23
+    assert min(text.get_size() for text in figure.axes[0].texts) >= (9 if size == "slide" else 5.9)
 
 
 @pytest.mark.parametrize(
@@ -165,7 +234,9 @@ def test_figure_has_a_legend_of_what_it_shows_and_says_when_it_is_the_top():
 def test_a_large_result_is_cut_to_what_can_be_read():
     ranked, unranked = (random_result(0, 80, 900, ranked=ranked) for ranked in (True, False))
     assert (readable_top(ranked), readable_top(annotated())) == (120, None)
-    assert texts(ranked.plot())[1].startswith(f"Top {len(layout(ranked, 120).edges)} of")
+    assert texts(ranked.plot())[1].startswith(
+        f"Top {len(layout(ranked, most=readable_count(ranked)).edges)} of"
+    )
     assert "cut among equals" in texts(unranked.plot())[1]
     assert "Top" not in texts(unranked.plot(top=1))[1]
 

@@ -11,6 +11,7 @@ from ndex2.cx2 import RawCX2NetworkFactory
 
 import pathloom
 from pathloom import InputError
+from pathloom.drawing import layout
 from pathloom.example import FOLDER
 from pathloom.formats.exports import EXPORTS
 from tests.unit.results import along
@@ -63,23 +64,16 @@ def test_values_states_and_extras_reach_every_format_that_can_hold_them():
         result.export("sif", table="proteins")
 
 
-@pytest.mark.parametrize(
-    ("dropped", "attribute", "limit"), [([], "state", 1), (["state"], "value", 2.5)]
-)
-def test_cx2_colours_by_state_or_value_and_bars_an_inhibition(dropped, attribute, limit):
+@pytest.mark.parametrize("dropped", [[], ["state"]])
+def test_cx2_has_the_figures_colours(dropped):
     result = measured()
     result.proteins = result.proteins.drop(columns=dropped)
     network = RawCX2NetworkFactory().get_cx2network(json.loads(result.export("cx2")))
     style = network.get_visual_properties()
-    scale = style["nodeMapping"]["NODE_BACKGROUND_COLOR"]["definition"]
-    assert scale["attribute"] == attribute
-    assert (scale["map"][0]["max"], scale["map"][-1]["min"]) == (-limit, limit)
-    arrows = style["edgeMapping"]["EDGE_TARGET_ARROW_SHAPE"]["definition"]["map"]
-    shapes = {each["v"]: each["vp"] for each in arrows}
-    assert [shapes[e["v"]["interaction"]] for e in network.get_edges().values()] == [
-        "triangle",
-        "tee",
-    ]
+    attribute = style["nodeMapping"]["NODE_BACKGROUND_COLOR"]["definition"]["attribute"]
+    fills = {node["v"]["name"]: node["v"][attribute] for node in network.get_nodes().values()}
+    assert fills == {node.label: node.colour for node in layout(result).nodes}
+    assert fills["R"] != fills["T"]
     assert style["default"]["edge"]["EDGE_TARGET_ARROW_SHAPE"] == "none"
     assert network.get_opaque_aspects()[-1] == {"pathloom_unexplained": EXTRA}
 

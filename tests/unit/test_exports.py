@@ -188,6 +188,7 @@ def test_cx2_reads_back_equal(result):
     proteins = {ids[n]: {"rank": node["rank"], "role": node["role"]} for n, node in nodes.items()}
     assert proteins == dict(expected.nodes.items())
     edges = {(ids[each["s"]], ids[each["t"]]): each["v"] for each in network.get_edges().values()}
+    edges = {arc: {k: v for k, v in row.items() if k.islower()} for arc, row in edges.items()}
     assert {each.pop("interaction") for each in edges.values()} == {"signals-to"}
     assert edges == dict(expected.edges.items())
     assert "<script>" not in network.get_network_attributes()["description"]
@@ -213,8 +214,7 @@ def test_cx2_has_the_layout_and_a_style_on_declared_attributes():
         for mapping in style[f"{kind}Mapping"].values():
             definition = mapping["definition"]
             assert declared[f"{kind}s"][definition["attribute"]]["d"] == definition["type"]
-    colours = style["edgeMapping"]["EDGE_LINE_COLOR"]["definition"]["map"]
-    assert {"v": "new", "vp": EDGE_STYLES["new"].colour} in colours
+    assert aspects["edges"][0]["v"]["EDGE_LINE_COLOR"] == EDGE_STYLES["pathway"].colour
 
 
 @pytest.mark.parametrize("format", ["tsv", "graphml", "cx2", "sif"])
@@ -246,11 +246,31 @@ def test_signs_and_directions_read_back(format, tmp_path):
     assert table["tail"].tolist() == list("ABCD")
 
 
-def test_cx2_draws_no_arrow_where_there_is_no_direction():
-    aspects = {k: v for each in json.loads(export(annotated(), "cx2")) for k, v in each.items()}
-    arrows = aspects["visualProperties"][0]["edgeMapping"]["EDGE_TARGET_ARROW_SHAPE"]["definition"]
-    assert {"v": "pp", "vp": "none"} in arrows["map"]
-    assert [edge["v"][arrows["attribute"]] for edge in aspects["edges"][:2]] == ["activates", "pp"]
+def test_cx2_has_the_figures_marks_and_no_export_settles_a_disputed_sign():
+    result = along([list("ABCDEF")])
+    result.edges = result.edges.assign(
+        directed=[True, True, True, True, False],
+        sign=[1, -1, 0, -1, 0],
+        disputed=[False, False, False, True, None],
+    )
+    arrows = [e["v"]["EDGE_TARGET_ARROW_SHAPE"] for e in cx2_network(result).get_edges().values()]
+    assert arrows == ["triangle", "tee", "open_delta", "open_diamond", "none"]
+    assert lines(result, "sif")[3] == ["D", "signals-to", "E"]
+    assert b"Sign disputed" in export(result, "svg")
+
+
+def test_cx2_keeps_the_modules():
+    result = random_result(3, 12, 15)
+    result.proteins["module"] = np.arange(len(result.proteins)) % 2 + 1
+    result.extras["modules"] = pd.DataFrame({"module": [1, 2], "name": ["repair", "a|b"]})
+    network = cx2_network(result)
+    fields = network.get_network_attributes()["__Annotations"]
+    notes = [dict(pair.split("=", 1) for pair in each.split("|")) for each in fields]
+    assert [each["text"] for each in notes[::2]] == ["repair", "a/b"]
+    for node in network.get_nodes().values():
+        frame = notes[1::2][node["v"]["module"] - 1]
+        assert 0 < node["x"] - float(frame["x"]) < float(frame["width"])
+        assert 0 < node["y"] - float(frame["y"]) < float(frame["height"])
 
 
 def test_pathlinker_files_number_tied_paths_and_give_probabilities():

@@ -30,7 +30,7 @@ def export(
     top: int | None = None,
     most: int | None = None,
     title: str | None = None,
-    size: float | None = None,
+    size: float | str | None = None,
     colour: str | None = None,
 ) -> bytes:
     """The content of a file that holds a result.

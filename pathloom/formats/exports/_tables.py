@@ -87,8 +87,11 @@ def directions(edges: "pd.DataFrame") -> list[bool]:
 
 
 def relations(edges: "pd.DataFrame") -> list[str]:
-    """Each edge's type of interaction, in the words of SIF."""
+    """Each edge's type of interaction, in the words of SIF. A disputed sign is not stated."""
     signs = edges["sign"].fillna(0).tolist()
+    if "disputed" in edges:
+        settled = ~edges["disputed"].astype("boolean").fillna(False)
+        signs = [sign * is_settled for sign, is_settled in zip(signs, settled, strict=True)]
     return [
         {1: "activates", -1: "inhibits"}.get(sign, "signals-to") if directed else "pp"
         for sign, directed in zip(signs, directions(edges), strict=True)

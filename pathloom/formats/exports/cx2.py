@@ -1,8 +1,8 @@
 """CX2, the format of Cytoscape and NDEx, with the drawing's coordinates and style."""
 
 from html import escape
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
 import orjson
 
@@ -10,45 +10,64 @@ from pathloom.formats.exports._export import Export
 from pathloom.formats.exports._tables import Column, columns_of, records, relations, tables_of
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from pathloom.drawing.laying_out import Frame, Node
     from pathloom.result import Result
 
 # Cytoscape draws in pixels, and its text is larger than a figure's.
 SCALE = 1.5
-ARROWS = {"activates": "triangle", "signals-to": "triangle", "inhibits": "tee", "pp": "none"}
+ARROWS = {
+    "activates": "triangle",
+    "inhibits": "tee",
+    "disputed": "open_diamond",
+    "directed": "open_delta",
+    "inferred": "open_circle",
+    None: "none",
+}
+LINES = {False: "solid", True: "dashed"}
+ANNOTATION = "org.cytoscape.view.presentation.annotations.{}Annotation"
 
 
 def _write(result: "Result") -> bytes:
-    from pathloom.drawing.laying_out import placed_nodes
+    from pathloom.drawing.laying_out import whole_layout
+    from pathloom.drawing.titles import title_of
     from pathloom.formats.citation import methods_paragraph
 
     tables = tables_of(result)
-    placed = placed_nodes(result)
+    drawn = whole_layout(result)
+    placed = {node.id: node for node in drawn.nodes}
     ids, *node_columns = columns_of(tables["proteins"])
     tails, heads, *edge_columns = columns_of(tables["edges"])
     boxes = [placed[protein] for protein in ids.values]
+    looks = {"node": _node_looks(boxes), "edge": _edge_looks(result, tables["edges"])}
     node_columns = [
         Column("name", "string", [box.label for box in boxes]),
         ids._replace(name="represents"),
-        Column("width", "double", [box.width * SCALE for box in boxes]),
-        *(column.finite() for column in node_columns if column.name not in ("name", "width")),
+        *(column.finite() for column in node_columns if column.name != "name"),
+        *looks["node"],
     ]
-    edge_columns = [column.finite() for column in edge_columns if column.name != "interaction"]
-    edge_columns.append(Column("interaction", "string", relations(tables["edges"])))
+    edge_columns = [
+        *(column.finite() for column in edge_columns if column.name != "interaction"),
+        Column("interaction", "string", relations(tables["edges"])),
+        *looks["edge"],
+    ]
     number = {protein: index for index, protein in enumerate(ids.values)}
-    about = {
-        "name": f"Pathloom {result.method} {result.provenance.get('pathway') or ''}".strip(),
+    about = [
+        Column("name", "string", [title_of(result)]),
         # NDEx shows the description as HTML.
-        "description": escape(methods_paragraph(result), quote=False),
-    }
+        Column("description", "string", [escape(methods_paragraph(result), quote=False)]),
+        Column("__Annotations", "list_of_string", [_annotations(drawn.frames)]),
+    ]
     declared = {
-        "networkAttributes": {name: {"d": "string"} for name in about},
+        "networkAttributes": {column.name: {"d": column.kind} for column in about},
         "nodes": {column.name: {"d": column.kind} for column in node_columns},
         "edges": {column.name: {"d": column.kind} for column in edge_columns},
     }
     edge_rows = zip(tails.values, heads.values, records(edge_columns), strict=True)
     aspects: dict[str, list[Any]] = {
         "attributeDeclarations": [declared],
-        "networkAttributes": [about],
+        "networkAttributes": records(about),
         "nodes": [
             {"id": index, "x": box.x * SCALE, "y": box.y * SCALE, "v": values}
             for index, (box, values) in enumerate(zip(boxes, records(node_columns), strict=True))
@@ -57,7 +76,7 @@ def _write(result: "Result") -> bytes:
             {"id": index, "s": number[tail], "t": number[head], "v": values}
             for index, (tail, head, values) in enumerate(edge_rows)
         ],
-        "visualProperties": [_style("status" in result.edges, node_columns)],
+        "visualProperties": [_style(looks)],
         "visualEditorProperties": [
             {"properties": {"nodeSizeLocked": False, "arrowColorMatchesEdge": True}}
         ],
@@ -75,79 +94,74 @@ def _write(result: "Result") -> bytes:
     )
 
 
-def _style(has_status: bool, node_columns: list[Column]) -> dict[str, Any]:
-    from pathloom.drawing.style import EDGE_STYLES, FONT_SIZE, INK, NODE_STYLES
+def _node_looks(nodes: "list[Node]") -> list[Column]:
+    """Columns named for the visual property that copies them, so that both programs draw alike."""
+    labels = ["\n".join([node.label, *node.notes]) for node in nodes]
+    shapes = [node.shape.replace("rounded", "round-rectangle") for node in nodes]
+    outlines = [node.outline for node in nodes]
+    return [
+        Column("NODE_LABEL", "string", labels),
+        Column("NODE_SHAPE", "string", shapes),
+        Column("NODE_WIDTH", "double", [node.width * SCALE for node in nodes]),
+        Column("NODE_HEIGHT", "double", [node.height * SCALE for node in nodes]),
+        Column("NODE_BACKGROUND_COLOR", "string", [node.colour for node in nodes]),
+        Column("NODE_BORDER_COLOR", "string", [colour for colour, _, _ in outlines]),
+        Column("NODE_BORDER_WIDTH", "double", [width * SCALE for _, width, _ in outlines]),
+        Column("NODE_BORDER_STYLE", "string", [LINES[dashed] for _, _, dashed in outlines]),
+    ]
 
-    def by(attribute: str, styles: dict[str, Any], field: str, scale: float = 1) -> dict[str, Any]:
-        values = {key: getattr(style, field) for key, style in styles.items()}
-        return discrete(attribute, values, scale)
 
-    def discrete(attribute: str, values: dict[str, Any], scale: float = 1) -> dict[str, Any]:
-        pairs = [
-            {"v": key, "vp": value if isinstance(value, str) else value * scale}
-            for key, value in values.items()
-        ]
-        definition = {"attribute": attribute, "type": "string", "map": pairs}
-        return {"type": "DISCRETE", "definition": definition}
+def _edge_looks(result: "Result", edges: "pd.DataFrame") -> list[Column]:
+    from pathloom.drawing.looks import edge_styles, flags, marks_of
+    from pathloom.drawing.style import EDGE_STYLES
 
-    def copied(attribute: str, kind: str) -> dict[str, Any]:
-        return {"type": "PASSTHROUGH", "definition": {"attribute": attribute, "type": kind}}
+    styles = [EDGE_STYLES[name] for name in edge_styles(result, edges)]
+    return [
+        Column("EDGE_LINE_COLOR", "string", [style.colour for style in styles]),
+        Column("EDGE_WIDTH", "double", [style.width * SCALE for style in styles]),
+        Column("EDGE_LINE_STYLE", "string", [LINES[f] for f in flags(edges, "transcriptional")]),
+        Column("EDGE_TARGET_ARROW_SHAPE", "string", [ARROWS[mark] for mark in marks_of(edges)]),
+    ]
 
-    node, edge = NODE_STYLES["intermediate"], EDGE_STYLES["predicted"]
-    by_status = {
-        "EDGE_LINE_COLOR": by("status", EDGE_STYLES, "colour"),
-        "EDGE_WIDTH": by("status", EDGE_STYLES, "width", SCALE),
+
+def _style(looks: dict[str, list[Column]]) -> dict[str, Any]:
+    from pathloom.drawing.style import FONT_SIZE, INK
+
+    defaults = {
+        "network": {"NETWORK_BACKGROUND_COLOR": "#FFFFFF"},
+        "node": {"NODE_LABEL_COLOR": INK, "NODE_LABEL_FONT_SIZE": round(FONT_SIZE * SCALE)},
+        "edge": {"EDGE_TARGET_ARROW_SHAPE": "none"},
     }
-    by_type = {"EDGE_TARGET_ARROW_SHAPE": discrete("interaction", ARROWS)}
-    return {
-        "default": {
-            "network": {"NETWORK_BACKGROUND_COLOR": "#FFFFFF"},
-            "node": {
-                "NODE_SHAPE": node.shape,
-                "NODE_BACKGROUND_COLOR": node.colour,
-                "NODE_BORDER_COLOR": node.outline,
-                "NODE_BORDER_WIDTH": 1.0,
-                "NODE_HEIGHT": node.height * SCALE,
-                "NODE_LABEL_COLOR": INK,
-                "NODE_LABEL_FONT_SIZE": round(FONT_SIZE * SCALE),
-            },
-            "edge": {
-                "EDGE_LINE_COLOR": edge.colour,
-                "EDGE_WIDTH": edge.width * SCALE,
-                "EDGE_TARGET_ARROW_SHAPE": "none",
-            },
-        },
-        "nodeMapping": {
-            "NODE_LABEL": copied("name", "string"),
-            "NODE_WIDTH": copied("width", "double"),
-            "NODE_HEIGHT": by("role", NODE_STYLES, "height", SCALE),
-            "NODE_SHAPE": by("role", NODE_STYLES, "shape"),
-            "NODE_BACKGROUND_COLOR": _by_change(node_columns) or by("role", NODE_STYLES, "colour"),
-            "NODE_BORDER_COLOR": by("role", NODE_STYLES, "outline"),
-        },
-        "edgeMapping": (by_status if has_status else {}) | by_type,
+    mappings = {
+        f"{element}Mapping": {
+            name: {"type": "PASSTHROUGH", "definition": {"attribute": name, "type": kind}}
+            for name, kind, _ in columns
+        }
+        for element, columns in looks.items()
     }
+    return {"default": defaults, **mappings}
 
 
-def _by_change(columns: list[Column]) -> dict[str, Any] | None:
-    """A colour scale on the inferred state, else on the user's values; None without either."""
-    from pathloom.drawing.colours import SCALE as COLOURS
+def _annotations(frames: "list[Frame]") -> list[str]:
+    """The modules' frames and names, as Cytoscape keeps them: fields between bars."""
+    from pathloom.drawing.style import FONT_SIZE, FRAME_COLOUR, LINE_HEIGHT
 
-    numeric = {each.name: each for each in columns if each.kind in ("long", "double")}
-    for column in (numeric[name] for name in ("state", "value") if name in numeric):
-        if limit := max((abs(value) for value in column.values if value), default=0):
-            steps = [limit * share for share in (-1, -0.5, 0, 0.5, 1)]
-            stops = [(None, None), *zip(steps, COLOURS, strict=True), (None, None)]
-            ranges = [_range(*low, *high) for low, high in pairwise(stops)]
-            definition = {"attribute": column.name, "type": column.kind, "map": ranges}
-            return {"type": "CONTINUOUS", "definition": definition}
-    return None
-
-
-def _range(low: Any, low_colour: Any, high: Any, high_colour: Any) -> dict[str, Any]:
-    ends = {"min": low, "minVPValue": low_colour, "max": high, "maxVPValue": high_colour}
-    stated = {key: value for key, value in ends.items() if value is not None}
-    return {**stated, "includeMin": low is not None, "includeMax": False}
+    # Java's number for an opaque colour.
+    fill = int(FRAME_COLOUR[1:], 16) - 2**24
+    found: list[dict[str, Any]] = []
+    for frame in frames:
+        x, y = frame.x * SCALE, frame.y * SCALE
+        for row, line in enumerate(frame.label.replace("|", "/").splitlines()):
+            words = {"text": line, "fontFamily": "SansSerif", "fontSize": round(FONT_SIZE * SCALE)}
+            place = {"x": x + 6 * SCALE, "y": y + (3 + LINE_HEIGHT * row) * SCALE, "z": 0}
+            found.append(
+                {"type": ANNOTATION.format("Text"), "canvas": "foreground", **place, **words}
+            )
+        box = {"x": x, "y": y, "z": 0, "width": frame.width * SCALE, "height": frame.height * SCALE}
+        paint = {"shapeType": "RECTANGLE", "fillColor": fill, "edgeColor": fill, "fillOpacity": 100}
+        found.append({"type": ANNOTATION.format("Shape"), "canvas": "background", **box, **paint})
+    numbered = ({**each, "zoom": 1.0, "uuid": UUID(int=n)} for n, each in enumerate(found, 1))
+    return ["|".join(f"{name}={value}" for name, value in each.items()) for each in numbered]
 
 
 FORMATS = [

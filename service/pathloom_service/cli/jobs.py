@@ -107,8 +107,10 @@ def export(
     today: Today = False,
     top: Annotated[int | None, typer.Option(help="Draw the edges of this rank or better.")] = None,
     title: Annotated[str | None, typer.Option(help="The picture's heading.")] = None,
-    size: Annotated[float | None, typer.Option(help="The picture's width in centimetres.")] = None,
-    colour: Annotated[str | None, typer.Option(help="Colour by value, state or role.")] = None,
+    size: Annotated[str | None, typer.Option(help="slide, column, page, or a width in cm.")] = None,
+    colour: Annotated[
+        str | None, typer.Option(help="Colour by value, state, knock_out or role.")
+    ] = None,
 ) -> None:
     """Write a job's result as a spreadsheet, a network file, a picture or a methods paragraph."""
     from pathloom.formats.exports import format_for

@@ -1,5 +1,6 @@
 """A job's result, with the symbols, curation and evidence that it pins."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,7 +76,13 @@ def export(
         content = exports.export(result, format, table=table, **picture)
     else:
         content = _export_tables(record, fetch(job, today), format, table)
-    name = f"{record['method']}-{record['id']}{'-today' * today}{chosen.suffix}"
+    parts = (
+        record["method"],
+        record["id"],
+        table and re.sub(r"[^A-Za-z0-9]+", "_", table),
+        today * "today",
+    )
+    name = "-".join(filter(None, parts)) + chosen.suffix
     return File(name, chosen.media_type, content)
 
 

@@ -29,7 +29,7 @@ def download(
     today: bool = False,
     edges: Annotated[int | None, Query(ge=1, le=MOST_DRAWN)] = None,
     title: str | None = None,
-    size: float | None = None,
+    size: str | None = None,
     colour: str | None = None,
 ) -> Response:
     """An export. A picture shows the best ``edges``, as the page does."""

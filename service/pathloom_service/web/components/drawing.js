@@ -84,7 +84,7 @@ export default {
             <g v-for="edge in layer.edges" class="edge" :color="edge.colour"
                :style="{ '--width': edge.width }" @click.stop="pick(edge.ends)">
               <title>{{ edge.title }}</title>
-              <path class="reach" :d="edge.line" /><path class="stroke" :d="edge.line" />
+              <path class="reach" :d="edge.line" /><path class="stroke" :d="edge.line" :stroke-dasharray="edge.dashes" />
               <path v-for="mark in edge.marks" class="mark" :d="mark.d" :fill="mark.fill" />
             </g>
             <g v-for="node in layer.nodes" class="node"
@@ -93,8 +93,9 @@ export default {
                v-bind="name == 'all' ? { role: 'button', tabindex: 0, 'aria-label': node.label } : {}"
                @click.stop="pick([node.id])" @keydown.enter="pick([node.id])"
                @pointerenter="hovered = node.id" @pointerleave="hovered = null">
-              <path :d="node.outline" :fill="node.colour" :stroke="node.rim" :stroke-dasharray="node.dashes" />
-              <text :font-size="shapes.font" dy="0.36em">{{ node.label }}</text>
+              <path v-bind="node.shape" :fill="node.colour" />
+              <text v-for="([line, y], row) in node.lines" :y="y" :opacity="row ? 0.75 : 1"
+                    :font-size="shapes.font" dy="0.36em">{{ line }}</text>
             </g>
           </g>
         </g>

@@ -15,7 +15,6 @@ from nicegui import ui
 from pathloom.drawing import (
     EDGE_STYLES,
     FONT_SIZE,
-    NODE_STYLES,
     Edge,
     Layout,
     layout,
@@ -24,16 +23,20 @@ from pathloom.drawing import (
 from pathloom.drawing.colours import colourings
 from pathloom.drawing.legend import Key, caption, legend
 from pathloom.drawing.selection import MOST_DRAWN, edges_by_belief
-from pathloom.drawing.shapes import mark_shape, outline, strokes
-from pathloom.drawing.style import FRAME_COLOUR
+from pathloom.drawing.shapes import lines_of, mark_shape, outline, strokes
+from pathloom.drawing.style import DASHES, FRAME_COLOUR
 from pathloom.model.network import Floats
 from pathloom.result import Result
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.widgets import box, text
 
 STOPS = 60
-DASHES = {False: "none", True: "3 1.5"}
-VERBS = {"directed": "acts on", "inferred": "is inferred to act on"}
+DASH_ARRAYS = {False: "none", True: " ".join(map(str, DASHES))}
+VERBS = {
+    "disputed": "has a disputed effect on",
+    "directed": "acts on",
+    "inferred": "is inferred to act on",
+}
 
 
 class Canvas(ui.element, component="drawing.js"):
@@ -60,15 +63,15 @@ def picture(result: Result, count: int, colour: str | None = None) -> Picture:
             "marks": [{"d": _path(corners) + "Z", "fill": fill} for corners, fill in each.marks],
             "colour": each.colour,
             "width": round(each.width, 2),
+            "dashes": DASH_ARRAYS[each.edge.transcriptional],
         }
         for each in strokes(drawn)
     ]
     nodes = [
         {
             **{name: getattr(node, name) for name in ("id", "label", "role", "x", "y", "colour")},
-            "outline": _outline(NODE_STYLES[node.role].shape, node.width, node.height),
-            "rim": NODE_STYLES[node.role].outline,
-            "dashes": DASHES[node.is_regulator],
+            "lines": lines_of(node),
+            "shape": {"d": _outline(node.shape, node.width, node.height), **_pen(*node.outline)},
         }
         for node in drawn.nodes
     ]
@@ -175,18 +178,21 @@ def swatch(status: str) -> None:
 
 def _glyph(key: Key) -> None:
     if key.shape:
-        shapes = [{"d": _outline(key.shape, 18, 12), "fill": key.colour, "stroke": key.outline}]
-        shapes[0]["stroke-dasharray"] = DASHES[key.dashed]
+        pen = _pen(key.outline, key.width, key.dashed)
+        shapes = [{"d": _outline(key.shape, 18, 12), "fill": key.colour, **pen}]
     else:
-        shapes = [
-            {"d": f"M-9 0H{6 if key.mark else 9}", "stroke": key.colour, "stroke-width": "1.5"}
-        ]
+        pen = _pen(key.colour, 1.5 * key.width, key.dashed)
+        shapes = [{"d": f"M-9 0H{6 if key.mark else 9}", **pen}]
     if key.mark:
         corners, fill = mark_shape(key.mark, key.colour, 9)
         shapes.append({"d": _path(corners) + "Z", "fill": fill, "stroke": key.colour})
     with ui.element("svg").props('viewBox="-10 -7 20 14" width=20 height=14'):
         for shape in shapes:
             ui.element("path").props.update(shape)
+
+
+def _pen(colour: str, width: float, dashed: bool) -> dict[str, str]:
+    return {"stroke": colour, "stroke-width": str(width), "stroke-dasharray": DASH_ARRAYS[dashed]}
 
 
 @cache
