@@ -136,7 +136,7 @@ def in_clusters(
     """Each cluster in a frame of its own, in columns. Cluster 0 is for the rest, and comes last."""
     order = sorted(set(clusters.tolist()), key=lambda each: (each == 0, each))
     place = np.argsort(order)[np.searchsorted(sorted(order), clusters)]
-    needs = np.bincount(place, areas(boxes))
+    needs = np.bincount(place, areas(boxes)).astype(float)
     narrowest = max(NARROWEST_FRAME, boxes.widths.max() + 2 * FRAME_PADDING)
     is_routable = _is_routable(boxes, tails)
     weights = np.where(place[tails] == place[heads], 1, BETWEEN_FRAMES)

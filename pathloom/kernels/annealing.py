@@ -3,9 +3,17 @@
 This is simulated annealing, after Davidson and Harel (1996). Points are complex numbers, x + iy.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from pathloom.kernels.compiling import kernel
+from pathloom.model.network import Floats, Ints
+
+Points = NDArray[Any]
+# The halves, tails, heads, weights, flow and pulls, and the cost of an overlap.
+Drawing = tuple[Points, Ints, Ints, Floats, complex, Floats, float]
 
 # Centres lie on a lattice, so that boxes line up.
 PITCH = 6.0
@@ -18,7 +26,17 @@ HOTTEST, COLDEST = 70.0, 2.0
 
 
 @kernel
-def anneal(centres, halves, lows, highs, tails, heads, weights, flow, pulls):
+def anneal(
+    centres: Points,
+    halves: Points,
+    lows: Points,
+    highs: Points,
+    tails: Ints,
+    heads: Ints,
+    weights: Floats,
+    flow: complex,
+    pulls: Floats,
+) -> tuple[Points, bool]:
     """New centres, and whether they leave a gap between every two boxes.
 
     ``halves`` are half the boxes' sizes, and ``lows`` and ``highs`` bound their centres. Edges
@@ -58,13 +76,13 @@ def anneal(centres, halves, lows, highs, tails, heads, weights, flow, pulls):
 
 
 @kernel
-def _on_lattice(point, low, high):
+def _on_lattice(point: complex, low: complex, high: complex) -> complex:
     x = min(max(np.rint(point.real / PITCH) * PITCH, low.real), high.real)
     return complex(x, min(max(np.rint(point.imag / PITCH) * PITCH, low.imag), high.imag))
 
 
 @kernel
-def _free(at, box, lows, highs, drawing):
+def _free(at: Points, box: int, lows: Points, highs: Points, drawing: Drawing) -> bool:
     """Put a box at the best place that overlaps no other, if there is one."""
     best, least = at[box], OVERLAP
     for x in np.arange(lows[box].real, highs[box].real + 0.1, PITCH / 2):
@@ -78,7 +96,7 @@ def _free(at, box, lows, highs, drawing):
 
 
 @kernel
-def _cost(at, box, drawing, most):
+def _cost(at: Points, box: int, drawing: Drawing, most: float) -> float:
     """All that depends on one box's place. The sum stops once it is over ``most``."""
     halves, tails, heads, weights, flow, pulls, overlap = drawing
     here = at[box]
@@ -114,22 +132,22 @@ def _cost(at, box, drawing, most):
 
 
 @kernel
-def _apart(offset, half):
+def _apart(offset: complex, half: complex) -> float:
     return max(abs(offset.real) - half.real, abs(offset.imag) - half.imag)
 
 
 @kernel
-def _ahead(along, offset):
+def _ahead(along: complex, offset: complex) -> float:
     return along.real * offset.real + along.imag * offset.imag
 
 
 @kernel
-def _side(along, offset):
+def _side(along: complex, offset: complex) -> float:
     return along.real * offset.imag - along.imag * offset.real
 
 
 @kernel
-def _cross(start, end, other_start, other_end):
+def _cross(start: complex, end: complex, other_start: complex, other_end: complex) -> bool:
     along, other = end - start, other_end - other_start
     if _side(along, other_start - start) * _side(along, other_end - start) >= -1:
         return False
@@ -137,7 +155,7 @@ def _cross(start, end, other_start, other_end):
 
 
 @kernel
-def _passes(start, end, centre, half):
+def _passes(start: complex, end: complex, centre: complex, half: complex) -> bool:
     """Whether a straight edge comes within 3 points of a box."""
     wide, high = half.real + 3, half.imag + 3
     along, offset = (end - start) * 0.5, centre - (start + end) * 0.5

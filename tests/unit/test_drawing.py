@@ -247,8 +247,9 @@ def test_rendered_labels_fit_their_boxes_and_the_legends_fit_the_page():
     result.proteins.loc[1, "role"] = "both"
     figure = result.plot()
     renderer = FigureCanvasAgg(figure).get_renderer()
-    for node, text in zip(layout(result).nodes, figure.axes[0].texts[2:], strict=False):
-        assert text.get_window_extent(renderer).width * 72 / figure.dpi < node.width
+    written = {text.get_text(): text for text in figure.axes[0].texts}
+    for node in layout(result).nodes:
+        assert written[node.label].get_window_extent(renderer).width * 72 / figure.dpi < node.width
     for artist in figure.axes[0].texts:
         box = artist.get_window_extent(renderer)
         assert figure.bbox.contains(*box.min)
