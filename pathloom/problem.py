@@ -11,6 +11,7 @@ from pathloom.model.network import Floats, Ints, Network, frozen
 from pathloom.model.pathway import Pathway
 
 if TYPE_CHECKING:
+    from pathloom.model.context import Context
     from pathloom.model.ontology import Annotations
     from pathloom.model.regulons import Regulons
 
@@ -46,6 +47,8 @@ class Problem:
     # Columns protein (an id), compartment and evidence (a GO evidence code).
     locations: pd.DataFrame | None = None
     known_pathways: Sequence[Pathway] | None = None
+    # The cell type. What it lacks has already been taken out of the networks.
+    context: "Context | None" = None
 
     @property
     def source_weights(self) -> Floats | None:

@@ -8,10 +8,14 @@ import numpy as np
 import pandas as pd
 
 import pathloom
+from pathloom.formats.atlas import read_atlas
 from pathloom.formats.gaf import read_annotations
 from pathloom.formats.gmt import read_gene_sets
 from pathloom.formats.obo import read_ontology
+from pathloom.formats.omnipath import read_omnipath
+from pathloom.formats.signor import read_signor
 from pathloom.kernels.walks import personalised_pagerank
+from pathloom.knowledge.signalling import build_signalling
 
 FURTHER_CASCADES = Path(__file__).with_name("data") / "further-cascades.tsv"
 
@@ -42,13 +46,43 @@ def read_questions(path):
 
 
 @cache
+def human_names(data):
+    tables = ("uniprot-names.tsv.gz", "symbols.tsv", "uniprot-entrez.tsv.gz")
+    return pathloom.read_names(*(data / "human" / table for table in tables))
+
+
+@cache
+def signor(data):
+    files = ("signor.tsv.gz", "signor-complexes.csv", "signor-families.csv")
+    return read_signor(*(data / "causal" / file for file in files), names=human_names(data))
+
+
+@cache
+def collectri(data):
+    return pathloom.read_regulons(data / "causal/collectri.csv.gz", names=human_names(data))
+
+
+@cache
+def signalling(data):
+    names = human_names(data)
+    omnipath = read_omnipath(data / "causal/omnipath-2024.tsv.gz", names=names)
+    sources = signor(data).statements, omnipath
+    return build_signalling(*sources, regulons=collectri(data), names=names)
+
+
+@cache
+def atlas(data):
+    files = (data / "context" / f"hpa-{kind}.tsv.gz" for kind in ("tissues", "cell-lines"))
+    return read_atlas(*files, names=human_names(data))
+
+
+@cache
 def human_knowledge(data):
     """The interactome, with its names, and the keywords that give ``run`` the rest."""
-    tables = ("uniprot-names.tsv.gz", "symbols.tsv", "uniprot-entrez.tsv.gz")
-    names = pathloom.read_names(*(data / "human" / table for table in tables))
+    names = human_names(data)
     ontology, _ = read_ontology(data / "human/go.obo.gz")
     knowledge = {
-        "signed_network": pathloom.read_network(data / "causal/omnipath-signed.tsv", names=names),
+        "signed_network": signalling(data),
         "annotations": read_annotations(data / "human/goa_human.gaf.gz", ontology, names)[0],
         "gene_sets": gene_sets(data / "human/reactome.gmt.gz"),
     }

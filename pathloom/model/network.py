@@ -28,6 +28,8 @@ Derived = TypeVar("Derived")
 
 LEAST_CONFIDENCE = 1e-9
 FINEST_COST_DIGITS = 12
+_MARKS = ("disputed", "transcriptional")
+_PER_ARC = ("tails", "heads", "confidence", "cost", "directed", "sign", "both_signs", *_MARKS)
 
 
 def cost_of(confidence: Floats) -> Floats:
@@ -69,6 +71,12 @@ class Network:
     # 1 for activation and -1 for inhibition. It is 0 if unknown, and also if both are stated.
     sign: Signs
     both_signs: Mask
+    # Whether the evidence leaves the sign in real doubt, as it does where both are stated.
+    disputed: Mask
+    # Whether the tail changes how much of the head is made, and not how active it is.
+    transcriptional: Mask
+    # The nodes that are complexes or small molecules, in the columns of ``nodes.NODE_COLUMNS``.
+    nodes: pd.DataFrame | None = None
     # What the network was read from, where that is known. No method's answer depends on these.
     interactions: pd.DataFrame | None = None
     names: "Names | None" = None
@@ -76,7 +84,8 @@ class Network:
 
     @classmethod
     def from_table(cls, table: pd.DataFrame, **origin: Any) -> "Network":
-        """Build from the columns tail, head, confidence, cost, directed and, if known, sign.
+        """Build from the columns tail, head, confidence, cost, directed and, if known, sign,
+        disputed and transcriptional.
 
         Self-loops are dropped. Duplicate arcs become one, with the least of their costs and every
         direction and sign that they state.
@@ -103,12 +112,14 @@ class Network:
             order = np.lexsort((-confidence[rows], cost[rows], keys))
         rows, keys = rows[order], keys[order]
         sign = table["sign"].to_numpy(np.int8) if "sign" in table else np.zeros(len(table), np.int8)
-        stated = np.stack([directed, sign > 0, sign < 0]).take(rows, axis=1)
+        unmarked = np.zeros(len(table), bool)
+        marks = [table[name].to_numpy(bool) if name in table else unmarked for name in _MARKS]
+        stated = np.stack([directed, sign > 0, sign < 0, *marks]).take(rows, axis=1)
         if has_duplicates:
             firsts = np.flatnonzero(np.diff(keys, prepend=-1))
             stated = np.logical_or.reduceat(stated, firsts, axis=1)
             rows, keys = rows[firsts], keys[firsts]
-        directed, activates, inhibits = stated
+        directed, activates, inhibits, disputed, transcriptional = stated
         return cls(
             ids=frozen(np.asarray(ids, object)[by_hash]),
             id_hashes=frozen(hashes[by_hash]),
@@ -119,6 +130,8 @@ class Network:
             directed=frozen(directed),
             sign=frozen(activates.astype(np.int8) - inhibits, np.int8),
             both_signs=frozen(activates & inhibits),
+            disputed=frozen(disputed | (activates & inhibits)),
+            transcriptional=frozen(transcriptional),
             **origin,
         )
 
@@ -182,7 +195,16 @@ class Network:
     def label(self, protein: int) -> str:
         """What a sentence calls a protein: its symbol if that is known, or else its id."""
         name = self.ids[protein]
+        if name in self.node_names:
+            return self.node_names[name]
         return str((self.names.symbol(name) if self.names else None) or name)
+
+    @cached_property
+    def node_names(self) -> dict[str, str]:
+        """What each complex and small molecule is called, by its id."""
+        if self.nodes is None:
+            return {}
+        return dict(zip(self.nodes["id"].tolist(), self.nodes["name"].tolist(), strict=True))
 
     def mask(self, proteins: Iterable[str]) -> Mask:
         """True for each protein that is among these ids. Other ids are ignored."""
@@ -251,6 +273,8 @@ class Network:
             digest.update(array.tobytes())
         if self.is_signed:
             digest.update(self.sign.tobytes() + self.both_signs.tobytes())
+        if (self.disputed != self.both_signs).any() or self.transcriptional.any():
+            digest.update(self.disputed.tobytes() + self.transcriptional.tobytes())
         return digest.hexdigest()
 
     def restrict(self, proteins: Mask | None = None, arcs: Mask | None = None) -> "Network":
@@ -260,8 +284,7 @@ class Network:
             keep = keep & proteins[self.tails] & proteins[self.heads]
         if keep.all():
             return self
-        per_arc = ("tails", "heads", "confidence", "cost", "directed", "sign", "both_signs")
-        kept: dict[str, Any] = {name: frozen(getattr(self, name)[keep]) for name in per_arc}
+        kept: dict[str, Any] = {name: frozen(getattr(self, name)[keep]) for name in _PER_ARC}
         return replace(self, **kept)
 
     def reweighted(self, confidence: Floats, cost: Floats | None = None) -> "Network":

@@ -163,6 +163,8 @@ def _merged(interactome: Network, signed: Network | None) -> tuple[Network, Mask
         directed=frozen(either(interactome.directed, signed.directed)),
         sign=frozen(activates.astype(np.int8) - inhibits, np.int8),
         both_signs=frozen(activates & inhibits),
+        disputed=frozen(activates & inhibits),
+        transcriptional=frozen(np.zeros(len(keys), bool)),
     )
     return network, either(has_sign, np.ones(signed.arc_count, bool))
 

@@ -1,0 +1,55 @@
+"""The phosphosites in SIGNOR's relations: who writes and erases each, and what it does."""
+
+import numpy as np
+import pandas as pd
+
+from pathloom.model.regulons import Regulons
+
+_CHANGES = {"phosphorylation": 1, "dephosphorylation": -1}
+_LETTERS = {"ser": "S", "thr": "T", "tyr": "Y"}
+
+
+def site_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """The relations that add a phosphate to a known residue of a protein, or remove one."""
+    # Another isoform numbers its residues otherwise.
+    canonical = ~rows["idb"].str.contains(r"-(?:[2-9]|\d\d)$")
+    rows = rows[rows["mechanism"].isin(_CHANGES) & (rows["typeb"] == "protein") & canonical]
+    found = rows["residue"].str.lower().str.extract(r"^(ser|thr|tyr)(\d+)$").dropna()
+    rows = rows.loc[found.index]
+    return rows.assign(
+        residue=found[0].map(_LETTERS).astype(str),
+        position=found[1].astype(int),
+        change=rows["mechanism"].map(_CHANGES).astype(int),
+    )
+
+
+def site_table(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each site once. It has an effect if at least twice as many relations give it as deny it."""
+    effect = rows["sign"] * rows["change"]
+    window = rows["sequence"].where(rows["sequence"].str.len() == 15, "")
+    sites = (
+        rows.assign(protein=rows["head"], up=effect > 0, down=effect < 0, window=window)
+        .sort_values("window", ascending=False)
+        .groupby(["protein", "residue", "position"], as_index=False)
+        .agg(window=("window", "first"), up=("up", "sum"), down=("down", "sum"))
+    )
+    sites.insert(1, "site", sites["residue"] + sites["position"].astype(str))
+    up, down = sites.pop("up"), sites.pop("down")
+    return sites.assign(effect=(up >= 2 * down).astype(np.int8) - (down >= 2 * up).astype(np.int8))
+
+
+def kinase_regulons(rows: pd.DataFrame, nodes: pd.DataFrame) -> Regulons:
+    """A complex's sites go to those of its members that are known to act so by themselves."""
+    rows = rows[rows["direct"]]
+    alone = rows[~rows["tail"].isin(nodes["id"])]
+    members = nodes.set_index("id")["members"].str.split("|")
+    joint = rows.assign(tail=rows["tail"].map(members)).explode("tail").dropna(subset="tail")
+    enzymes = alone[["tail", "change"]].drop_duplicates()
+    rows = pd.concat([alone, joint.astype({"tail": str}).merge(enzymes)], ignore_index=True)
+    table = {
+        "regulator": rows["tail"],
+        "target": rows["head"] + "_" + rows["residue"] + rows["position"].astype(str),
+        "weight": rows["change"],
+        "references": rows["pmid"],
+    }
+    return Regulons.from_table(pd.DataFrame(table))
