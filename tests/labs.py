@@ -6,9 +6,13 @@ import httpx
 
 import pathloom
 from pathloom import example
+from pathloom.errors import NotFoundError
 from pathloom.example import ORGANISM
 
 SOURCES, TARGETS = ["EGFR"], ["MYC", "ELK1"]
+# An interactome and two pathways, made up for the tests.
+EDGES = "#tail\thead\tweight\nS\tA\t0.9\nA\tT\t0.9\nS\tB\t0.6\nB\tT\t0.6\nB\tU\t0.8\nA\tB\t0.3\n"
+CHAIN, OTHER_CHAIN = "S\tA\nA\tT\n", "S\tB\nB\tU\n"
 
 
 def load_example(lab):
@@ -77,3 +81,19 @@ def write(folder, name, text):
     file = folder / name
     file.write_text(text)
     return file
+
+
+def name_of(member):
+    return member.connection.json("GET", "me")["name"]
+
+
+def exports_of(job):
+    return [job.export(format) for format in ("tsv", "json", "graphml", "methods")]
+
+
+def is_gone(member, job):
+    try:
+        member.job(job.id)
+    except NotFoundError:
+        return True
+    return False

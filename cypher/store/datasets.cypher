@@ -9,13 +9,25 @@ ORDER BY d.kind, d.organism, d.name
 // name: describe_datasets
 MATCH (d:Dataset {state: 'ready'})
 RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .origin, .credit, .size,
-          .report, loaded_at: toString(d.loaded_at), jobs: COUNT { (d)<-[:ON]-(:Job) }} AS dataset
+          .report, .contributions, loaded_at: toString(d.loaded_at),
+          jobs: COUNT { (d)<-[:ON]-(:Job) }} AS dataset
 ORDER BY d.kind, d.organism, d.name
 
 // name: version_by_id
 MATCH (d:Version {id: $dataset})
-RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version} AS dataset,
-       d.owners AS owners, d {.origin, .credit} AS provenance
+RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version} AS dataset
+
+// name: dataset_contributions
+MATCH (d:Version {id: $dataset})
+RETURN d.owner AS owner, d.origin AS origin, d.credit AS credit, d.report AS report,
+       d.contributions AS contributions
+
+// name: correct_dataset
+MATCH (d:Version {id: $dataset})
+SET d.touched = true REMOVE d.touched
+WITH d WHERE d.state = 'ready'
+SET d += $said
+RETURN count(*) AS written
 
 // name: begin_dataset
 // The claim is unique, so one name has one load at a time. It is returned with its holder.
@@ -76,9 +88,9 @@ SET d.state = 'deleting' REMOVE d:Dataset:Interactome
 RETURN count(*) AS written
 
 // name: jobs_on_dataset
-// The jobs that members claim on any version of an interactome, the newest first.
-MATCH (:Version {kind: 'interactome', name: $name})<-[:ON]-(job:Job) WHERE (job)<-[:SUBMITTED]-()
-RETURN job.id AS id, job.kind AS kind, [(user)-[:SUBMITTED]->(job) | user.name] AS claimants
+MATCH (:Version {id: $dataset})<-[:ON]-(job:Job) WHERE (job)<-[:SUBMITTED]-()
+RETURN job.id AS id, job.kind AS kind,
+       [(user)-[claim:SUBMITTED]->(job) WHERE claim.holds | user.name] AS claimants
 ORDER BY job.submitted_at DESC
 
 // name: jobs_pinning
@@ -121,7 +133,7 @@ MATCH (lab:Lab {untidy: true}) WHERE NOT EXISTS { (:Version {state: 'loading'}) 
 SET lab.untidy = true
 WITH lab
 CALL () {
-  MATCH (n:Protein|Pathway|GOTerm|GeneSet) WHERE NOT (n)--()
+  MATCH (n:Protein|Pathway|GOTerm|GeneSet) WHERE NOT (n)--() AND NOT n:Moving
   WITH n LIMIT $limit
   DELETE n RETURN count(*) AS removed
 }

@@ -48,7 +48,7 @@ CALL (job, request) {
   UNWIND [id IN request.sources | ['SOURCE', id]] + [id IN request.targets | ['TARGET', id]] AS end
   OPTIONAL MATCH (former:FormerId {organism: job.organism, id: end[1]})
   MATCH (protein:Protein {organism: job.organism, id: coalesce(former.protein, end[1])})
-  CREATE (job)-[:$(end[0])]->(protein)
+  CREATE (job)-[:$(end[0]) {former_head: nullIf(end[1], protein.id)}]->(protein)
 }
 REMOVE request:Unlinked, request.sources, request.targets
 

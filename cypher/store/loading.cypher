@@ -6,8 +6,6 @@ UNWIND range(0, size($id) - 1) AS i
 MERGE (p:Protein {organism: $organism, id: $id[i]})
 ON CREATE SET p.symbol = $symbol[i], p.name = $name[i], p.aliases = $aliases[i], p.primary_id = p.id
 FOREACH (_ IN CASE WHEN $primary_id[i] <> p.id THEN [1] ELSE [] END | SET p:Unnamed)
-WITH p
-CALL (p) { MATCH (former:FormerId {organism: $organism, id: p.id}) WHERE NOT p:Unnamed DELETE former }
 RETURN count(*) AS written, collect(p.id) AS ids, collect(elementId(p)) AS nodes
 
 // name: create_interactions

@@ -1,8 +1,11 @@
 // A protein is Unnamed until it has been given what the lab's name tables say of it. If they say
-// that its id is only another name, it is joined to that protein, and a FormerId remembers this.
+// that its id is another spelling of a protein, a FormerId records this, and its relationships move
+// to that protein. Each then keeps the id that it was written with, as former_tail or former_head,
+// so that it can move back. A job's also keep the symbols that they were first shown with.
 
 // name: protein_by_id
-// A piece for other statements: the `protein` that a job or a member calls `id`.
+// A piece for other statements: the `protein` that a job or a member calls `id`. A relationship to
+// it sets former_head to nullIf(id, protein.id).
 CALL (id) {
   OPTIONAL MATCH (former:FormerId {organism: $organism, id: id})
   MERGE (protein:Protein {organism: $organism, id: coalesce(former.protein, id)})
@@ -14,54 +17,105 @@ CALL (id) {
 MATCH (lab:Lab) SET lab.changes = coalesce(lab.changes, 0) + 1
 WITH lab MATCH (p:Protein {organism: $organism}) SET p:Unnamed
 
-// name: unnamed_proteins
+// name: unnamed_organisms
 // A load holds on to the nodes that it writes between, so an organism waits for its loads.
 MATCH (p:Unnamed)
-WITH p.organism AS organism, collect(p.id) AS ids
+WITH DISTINCT p.organism AS organism
 WHERE NOT EXISTS { (:Version {state: 'loading', organism: organism}) }
-RETURN organism, ids
+RETURN collect(organism) AS organisms
 
-// name: protein_ids
-MATCH (p:Protein {organism: $organism})
+// name: unnamed_proteins
+// The symbol of one that has never been named is only a stand-in.
+MATCH (p:Unnamed {organism: $organism})
+RETURN collect([p.id, CASE WHEN p.primary_id IS NOT NULL THEN p.symbol END]) AS proteins
+
+// name: former_ids
+MATCH (former:FormerId {organism: $organism})
+RETURN collect([former.id, former.protein]) AS pairs
+
+// name: interactome_versions
+MATCH (d:Version {kind: 'interactome', organism: $organism}) WHERE d.state <> 'loading'
+RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version} AS dataset
+
+// name: change_former_ids
+// A change is an id, and the protein that it now spells or null. The nodes that will lose or gain
+// relationships are marked first, so that the work can be finished after an interruption.
+CALL () {
+  UNWIND $moving AS id
+  MERGE (p:Protein {organism: $organism, id: id}) ON CREATE SET p.symbol = id
+  SET p:Unnamed:Moving
+}
+UNWIND $changes AS change
+MERGE (former:FormerId {organism: $organism, id: change[0]}) SET former.protein = change[1]
+WITH former WHERE former.protein IS NULL
+DELETE former
+
+// name: keep_symbols
+// Before these proteins' symbols change.
+UNWIND $ids AS id
+MATCH (p:Protein {organism: $organism, id: id})-[r:!INTERACTS&!OBSERVED]-()
+WITH DISTINCT p, r, startNode(r) = p AND r.former_tail_symbol IS NULL AS at_tail,
+     endNode(r) = p AND r.former_head_symbol IS NULL AS at_head
+WHERE r.dataset IS NULL AND (at_tail OR at_head)
+WITH * LIMIT $limit
+FOREACH (_ IN CASE WHEN at_tail THEN [1] ELSE [] END | SET r.former_tail_symbol = p.symbol)
+FOREACH (_ IN CASE WHEN at_head THEN [1] ELSE [] END | SET r.former_head_symbol = p.symbol)
+RETURN count(*) AS changed
+
+// name: drop_kept_symbols
+// Those that are their proteins' symbols again.
+UNWIND $ids AS id
+MATCH (:Protein {organism: $organism, id: id})-[r:!INTERACTS&!OBSERVED]-()
+WITH DISTINCT r, startNode(r).symbol AS tail, endNode(r).symbol AS head
+WHERE r.former_tail_symbol = tail OR r.former_head_symbol = head
+WITH * LIMIT $limit
+SET r.former_tail_symbol = nullIf(r.former_tail_symbol, tail),
+    r.former_head_symbol = nullIf(r.former_head_symbol, head)
+RETURN count(*) AS changed
+
+// name: describe_nodes
+UNWIND range(0, size($id) - 1) AS i
+MATCH (p:Protein {organism: $organism, id: $id[i]})
+SET p.primary_id = p.id, p.symbol = $symbol[i], p.name = $name[i], p.aliases = $aliases[i]
+
+// name: moving_proteins
+MATCH (p:Moving {organism: $organism})
 RETURN collect(p.id) AS ids
 
-// name: name_proteins
-UNWIND range(0, size($id) - 1) AS i
-MATCH (p:Protein {organism: $organism, id: $present[i]})
-SET p.id = $id[i], p.primary_id = $id[i], p.symbol = $symbol[i], p.name = $name[i],
-    p.aliases = $aliases[i]
-REMOVE p:Unnamed
-
-// name: remember_former_ids
-CALL () {
-  MATCH (former:FormerId {organism: $organism}) WHERE $primary[former.protein] IS NOT NULL
-  SET former.protein = $primary[former.protein]
-}
-UNWIND keys($primary) AS id
-MERGE (former:FormerId {organism: $organism, id: id}) SET former.protein = $primary[id]
-
 // name: move_relationships
-// From twins to the proteins that they are. An interaction of the two with each other is dropped.
-UNWIND $twins AS pair
-MATCH (twin:Protein {organism: $organism, id: pair[0]})
-MATCH (protein:Protein {organism: $organism, id: pair[1]})
-MATCH (twin)-[old]-()
-WITH old, head(collect([twin, protein])) AS both LIMIT $limit
-WITH old, [end IN [startNode(old), endNode(old)] | CASE end WHEN both[0] THEN both[1] ELSE end END] AS ends
-WITH old, ends[0] AS tail, ends[1] AS head
-CALL (old, tail, head) {
-  WITH old, tail, head WHERE tail <> head OR NOT type(old) IN ['INTERACTS', 'CURATED']
-  CREATE (tail)-[new:$(type(old))]->(head) SET new = properties(old)
-}
+// To the nodes that now stand for the ids that they were written with.
+UNWIND $ids AS id
+MATCH (:Protein {organism: $organism, id: id})-[old]-()
+WITH DISTINCT old, [startNode(old), endNode(old)] AS ends
+WITH old, ends, [coalesce(old.former_tail, ends[0].id), coalesce(old.former_head, ends[1].id)] AS ids
+WITH old, ends, ids, [i IN [0, 1] | CASE WHEN ends[i]:Protein
+  THEN nullIf(coalesce($joined[ids[i]], ids[i]), ends[i].id) END] AS homes
+WHERE coalesce(homes[0], homes[1]) IS NOT NULL
+WITH * LIMIT $limit
+OPTIONAL MATCH (a:Protein {organism: $organism, id: homes[0]})
+OPTIONAL MATCH (b:Protein {organism: $organism, id: homes[1]})
+WITH old, ends, ids, coalesce(a, ends[0]) AS tail, coalesce(b, ends[1]) AS head,
+     old.dataset IS NULL AND NOT old:INTERACTS|OBSERVED AS of_job
+WHERE [tail, head] <> ends
+CREATE (tail)-[new:$(type(old))]->(head)
+SET new = properties(old), new.former_tail = nullIf(ids[0], tail.id),
+    new.former_head = nullIf(ids[1], head.id)
+FOREACH (_ IN CASE WHEN of_job THEN [1] ELSE [] END |
+  SET new.former_tail_symbol = nullIf(coalesce(old.former_tail_symbol, ends[0].symbol), tail.symbol),
+      new.former_head_symbol = nullIf(coalesce(old.former_head_symbol, ends[1].symbol), head.symbol))
 DELETE old
-RETURN count(*) AS moved
+RETURN count(*) AS changed
 
-// name: remove_twins
-UNWIND $twins AS pair
-MATCH (twin:Protein {organism: $organism, id: pair[0]})
-SET twin.touched = true REMOVE twin.touched
-WITH twin WHERE NOT (twin)--()
-DELETE twin
+// name: finish_naming
+// A twin that a job has just written to stays Unnamed, for the next round.
+UNWIND $ids AS id
+MATCH (p:Protein {organism: $organism, id: id})
+SET p.touched = true REMOVE p.touched
+WITH p, p:Moving AND NOT (p)--() AS is_empty
+WHERE is_empty OR $joined[p.id] IS NULL
+REMOVE p:Unnamed:Moving
+WITH p WHERE is_empty
+DELETE p
 
 // name: graph_state
 // Whether the graph holds only whole, current datasets, and a number that grows when that ends.

@@ -11,7 +11,9 @@ CALL (row) {
 }
 WITH row, ends[-1] AS last, CASE size(ends) WHEN 1 THEN user ELSE ends[0] END AS first
 CREATE (first)-[o:OBSERVED]->(last)
-SET o = row.properties, o.author = $author, o.at = datetime.transaction()
+SET o = row.properties, o.author = $author, o.at = datetime.transaction(),
+    o.former_tail = CASE WHEN first:Protein THEN nullIf(row.ends[0], first.id) END,
+    o.former_head = nullIf(row.ends[-1], last.id)
 RETURN count(*) AS written
 
 // name: observations
@@ -19,12 +21,14 @@ RETURN count(*) AS written
 MATCH (first)-[o:OBSERVED]->(last:Protein)
 WHERE ($organism IS NULL OR last.organism = $organism)
   AND ($ids IS NULL OR o.id IN $ids)
-  AND ($proteins IS NULL OR last.id IN $proteins OR first.id IN $proteins)
+  AND ($proteins IS NULL OR any(
+    id IN [first.id, last.id, o.former_tail, o.former_head] WHERE id IN $proteins))
   AND ($job IS NULL OR o.job = $job)
   AND ($author IS NULL OR o.author = $author)
   AND ($outcome IS NULL OR o.outcome = $outcome)
-WITH o, last, [end IN [first, last] WHERE end:Protein] AS ends ORDER BY o.at, o.id
-RETURN o.id AS id, ends[0].id AS protein, coalesce(ends[0].symbol, ends[0].id) AS symbol,
-       coalesce(ends[1].id, '') AS partner, coalesce(ends[1].symbol, ends[1].id, '') AS partner_symbol,
+WITH o, last, [end IN [[first, o.former_tail], [last, o.former_head]] WHERE end[0]:Protein |
+  {id: coalesce(end[1], end[0].id), symbol: end[0].symbol}] AS ends ORDER BY o.at, o.id
+RETURN o.id AS id, ends[0].id AS protein, ends[0].symbol AS symbol,
+       coalesce(ends[1].id, '') AS partner, coalesce(ends[1].symbol, '') AS partner_symbol,
        o.outcome AS outcome, o.context AS context, o.note AS note, coalesce(o.job, '') AS job,
        o.author AS author, toString(o.at) AS at, last.organism AS organism

@@ -13,7 +13,8 @@ CALL (job, proteins) {
   WITH i, proteins[i] AS protein
   CREATE (job)-[:INCLUDES {
     rank: $included.rank[i], role: $included.role[i], score: $included.score[i],
-    value: $included.value[i], state: $included.state[i]
+    value: $included.value[i], state: $included.state[i],
+    former_head: nullIf($proteins[i], protein.id)
   }]->(protein)
   RETURN count(*) AS included
 }
@@ -22,7 +23,8 @@ CALL (proteins) {
   WITH i, proteins[$tail[i]] AS a, proteins[$head[i]] AS b
   CREATE (a)-[:PREDICTED {
     job: $job, method: $method, rank: $rank[i], score: $score[i], directed: $directed[i],
-    sign: $sign[i]
+    sign: $sign[i], former_tail: nullIf($proteins[$tail[i]], a.id),
+    former_head: nullIf($proteins[$head[i]], b.id)
   }]->(b)
   RETURN count(*) AS predicted
 }
@@ -37,7 +39,9 @@ UNWIND range(0, size($steps) - 1) AS i
 CREATE (job)-[:FOUND]->(path:Path {number: i + 1, rank: $rank[i], cost: $cost[i]})
 FOREACH (position IN range(0, size($steps[i]) - 1) |
   FOREACH (protein IN [proteins[$steps[i][position]]] |
-    CREATE (path)-[:STEP {position: position + 1}]->(protein)))
+    CREATE (path)-[:STEP {
+      position: position + 1, former_head: nullIf($proteins[$steps[i][position]], protein.id)
+    }]->(protein)))
 RETURN count(*) AS written
 
 // name: write_scores
@@ -75,7 +79,9 @@ MATCH (subject:Job {id: $subject})
 UNWIND range(0, size($protein) - 1) AS i
 WITH subject, i, $protein[i] AS id
 // include: protein_by_id
-CREATE (subject)-[:DOUBTED {test: $test, frequency: $frequency[i], by: $job}]->(protein)
+CREATE (subject)-[:DOUBTED {
+  test: $test, frequency: $frequency[i], by: $job, former_head: nullIf(id, protein.id)
+}]->(protein)
 RETURN count(*) AS written
 
 // name: write_interactions_doubt
@@ -84,7 +90,8 @@ UNWIND range(0, size($tail) - 1) AS i
 WITH subject, i, $tail[i] AS id
 // include: protein_by_id
 CREATE (subject)-[:DOUBTED {
-  test: $test, head: $head[i], frequency: $frequency[i], by: $job
+  test: $test, head: $head[i], frequency: $frequency[i], by: $job,
+  former_head: nullIf(id, protein.id)
 }]->(protein)
 RETURN count(*) AS written
 
@@ -96,6 +103,6 @@ WITH candidate, row
 CALL (candidate, row) {
   UNWIND row.proteins AS id
   // include: protein_by_id
-  CREATE (candidate)-[:INVOLVES]->(protein)
+  CREATE (candidate)-[:INVOLVES {former_head: nullIf(id, protein.id)}]->(protein)
 }
 RETURN count(*) AS written

@@ -22,3 +22,7 @@ MATCH (protein:Protein {organism: job.organism, id: $proteins.protein[i]})
 CREATE (job)-[:INCLUDES {
   rank: $proteins.rank[i], role: $proteins.role[i], score: $proteins.score[i]
 }]->(protein)
+
+// name: sources_without_contributions
+MATCH (d:Dataset {kind: 'pathways'}) WHERE d.contributions IS NULL
+RETURN d.id AS id, d.owners AS owners

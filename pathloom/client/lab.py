@@ -197,7 +197,17 @@ class Lab:
     def pathways(self) -> "pd.DataFrame":
         return _frame(self.connection.json("GET", "pathways"))
 
+    def preview_deletion(self, kind: str, name: str, **options: Any) -> Record:
+        """What ``delete_dataset`` would do with these options, and to whose work."""
+        path = route("datasets", kind, name, "deletion")
+        return dict(self.connection.json("GET", path, **options))
+
     def delete_dataset(self, kind: str, name: str, **options: Any) -> None:
+        """Delete a dataset, or your own pathways of a source.
+
+        An interactome that has jobs needs ``keep_jobs=True``, or ``with_jobs=True`` to delete your
+        own. Other members' jobs and pathways go only if an admin names them in ``work_of``.
+        """
         self.connection.send("DELETE", route("datasets", kind, name), **options)
 
     def look_up(self, names: Iterable[str], interactome: str | None = None) -> "pd.DataFrame":

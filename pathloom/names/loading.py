@@ -1,6 +1,7 @@
 """Resolve the ids of a file as it is loaded, and report what became of them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from pathloom.errors import InputError, listed
@@ -22,7 +23,10 @@ _TABLE_FOR = (
 def primary_ids(
     ids: Collection[str], names: Names, organism: str | None, file: str, report: Report
 ) -> dict[str, str]:
-    """The primary id of each id that has one. Refuses a file whose ids mostly fit nothing."""
+    """The primary id of each id that has one. Refuses a file whose ids mostly fit nothing.
+
+    An alias never merges two of the file's proteins.
+    """
     ids = sorted(ids)
     matches = names.candidates_of(ids) if names else {}
     unknown = [name for name in ids if not matches.get(name)]
@@ -42,6 +46,12 @@ def primary_ids(
     if any(found != names.candidates(name) for name, found in matches.items()):
         report.decide("Mouse genes were read as their human orthologues.")
     primary = {name: found[0] for name, found in matches.items() if len(found) == 1}
+    spelled = Counter(primary.values())
+    if aliases := [n for n, own in primary.items() if spelled[own] > 1 and names.is_alias(n)]:
+        report.count("aliases of another id in the file, kept apart", len(aliases))
+        report.decide(f"These are only aliases of another id, and stay apart: {listed(aliases)}.")
+        for name in aliases:
+            del primary[name]
     report.count("ids resolved to a primary id", sum(a != b for a, b in primary.items()))
     return primary
 

@@ -70,6 +70,21 @@ class Names:
         matches = ((name, self.candidates(name)) for name in dict.fromkeys(ids))
         return {name: found[0] if len(found) == 1 else name for name, found in matches}
 
+    def is_alias(self, name: str) -> bool:
+        """Whether the tables know a name only as a synonym, in any letter case."""
+        if self.match(name)[0] not in ("alias", "case"):
+            return False
+        entries = next(filter(None, map(self._index.named, spellings(name))))
+        return all(each.kind == ALIAS for each in entries if each.protein in self.match(name)[1])
+
+    def synonymous(self, ids: Iterable[str]) -> dict[str, str]:
+        """The primary id of each id that is surely another spelling of it.
+
+        An alias is not sure: it may be the name of another protein, which the tables lack.
+        """
+        found = self.primary(ids).items()
+        return {name: own for name, own in found if own != name and not self.is_alias(name)}
+
     def resolve(self, given: Iterable[str], within: Container[str] | None = None) -> list[Verdict]:
         """A verdict for each name, in order.
 
@@ -178,7 +193,7 @@ class Names:
         return self._index.preferred(DESCRIPTION)
 
     def _owner(self, name: str) -> str:
-        return name if name in self.symbols else self.primary([name])[name]
+        return name if name in self.symbols else self.synonymous([name]).get(name, name)
 
     def match(self, name: str) -> tuple[Kind, list[str]]:
         """The first tier that has a name, and its proteins. A gene that makes none is absent."""

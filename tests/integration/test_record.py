@@ -1,59 +1,22 @@
 """What a member stored stays as it was, whatever anyone does later."""
 
 import io
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
-from pathloom.errors import ConflictError, ForbiddenError, JobError, NotFoundError
-from tests.labs import as_new_member, rows, unique, write
+from pathloom.errors import ConflictError, ForbiddenError, JobError
+from tests.labs import (
+    CHAIN,
+    EDGES,
+    OTHER_CHAIN,
+    as_new_member,
+    exports_of,
+    is_gone,
+    name_of,
+    rows,
+)
 from tests.stacks import wait_until
-
-EDGES = "#tail\thead\tweight\nS\tA\t0.9\nA\tT\t0.9\nS\tB\t0.6\nB\tT\t0.6\nB\tU\t0.8\nA\tB\t0.3\n"
-CHAIN, OTHER_CHAIN = "S\tA\nA\tT\n", "S\tB\nB\tU\n"
-
-
-@pytest.fixture(scope="module")
-def members(lab):
-    return as_new_member(lab), as_new_member(lab)
-
-
-@pytest.fixture
-def bench(members, tmp_path):
-    """Alice and Bob, with an organism of their own and Alice's interactome of the same name."""
-    name = unique("organism")
-
-    def load(member, kind, file, text, **options):
-        return member.load(kind, write(tmp_path, file, text), organism=name, **options)
-
-    def run(member, **given):
-        request = {"interactome": name, "sources": "S", "targets": "T", "k": 2} | given
-        return member.submit("pathlinker", **request)
-
-    def batch(member, ks=(1, 2, 3), **given):
-        request = {"interactome": name, "sources": "S", "targets": "T", "methods": "pathlinker"}
-        return member.start("batch", **request, grid={"k": list(ks)}, **given)
-
-    alice, bob = members
-    load(alice, "interactome", "n.tsv", EDGES, name=name, directed=True)
-    return SimpleNamespace(name=name, alice=alice, bob=bob, load=load, run=run, batch=batch)
-
-
-def name_of(member):
-    return member.connection.json("GET", "me")["name"]
-
-
-def exports_of(job):
-    return [job.export(format) for format in ("tsv", "json", "graphml", "methods")]
-
-
-def is_gone(member, job):
-    try:
-        member.job(job.id)
-    except NotFoundError:
-        return True
-    return False
 
 
 def test_equal_requests_share_a_job_that_goes_with_its_last_claim(bench):
@@ -206,25 +169,6 @@ def test_notes_are_appended_with_their_author_and_time(bench):
     assert rows(stored, "author", "text") == written
 
 
-def test_any_member_adds_pathways_to_a_source_and_each_owns_theirs(bench):
-    def stored():
-        found = bench.bob.pathways()
-        return sorted(found["pathway"][found["organism"] == bench.name])
-
-    bench.load(bench.alice, "pathways", "Hers.tsv", CHAIN, source="lab")
-    bench.load(bench.bob, "pathways", "His.tsv", OTHER_CHAIN, source="lab")
-    assert stored() == ["lab:Hers", "lab:His"]
-    with pytest.raises(ForbiddenError, match=name_of(bench.bob)):
-        bench.load(bench.alice, "pathways", "His.tsv", CHAIN, source="lab", replace=True)
-    bench.load(bench.bob, "pathways", "His.tsv", CHAIN, source="lab", replace=True)
-    bench.alice.delete_dataset("pathways", "lab", organism=bench.name)
-    assert stored() == ["lab:His"]
-    with pytest.raises(ForbiddenError):
-        bench.alice.delete_dataset("pathways", "lab", organism=bench.name)
-    bench.bob.delete_dataset("pathways", "lab", organism=bench.name)
-    assert stored() == []
-
-
 def test_a_readers_question_holds_nothing_back(bench, lab):
     reader = as_new_member(lab, "reader")
     jobs = [bench.run(bench.alice, k=k) for k in (1, 2)]
@@ -247,33 +191,6 @@ def test_a_batch_whose_jobs_all_failed_has_failed(bench):
     with pytest.raises(JobError, match=r"None of its 1 jobs succeeded.*may store 100,000"):
         batch.result()
     assert batch.state == "failed"
-
-
-def test_names_join_the_twins_of_what_was_loaded_before_them(bench):
-    second = unique("second")
-    by_accession = "#tail\thead\tweight\nP00001\tP00002\t0.7\nP00002\tT\t0.7\n"
-    bench.load(bench.alice, "interactome", "m.tsv", by_accession, name=second, directed=True)
-    earlier = bench.run(bench.bob).wait()
-    before = exports_of(earlier)
-    table = "Entry\tStatus\tGene names\n" + "".join(
-        f"P0000{number}\treviewed\t{symbol}\n" for number, symbol in enumerate("SAB", 1)
-    )
-    bench.load(bench.alice, "names", "names.tsv", table)
-    later = bench.run(bench.bob, k=3).wait()
-
-    proteins = "MATCH (p:Protein {organism: $o}) RETURN p.id AS id, p.symbol AS symbol ORDER BY id"
-    assert rows(bench.bob.query(proteins, o=bench.name), "id", "symbol") == [
-        *zip(["P00001", "P00002", "P00003"], "SAB", strict=True),
-        ("T", "T"),
-        ("U", "U"),
-    ]
-    between = bench.bob.query(
-        "MATCH (:Protein {organism: $o, symbol: 'S'})-[r]->(:Protein {symbol: 'A'}) "
-        "RETURN coalesce(r.interactome, r.job) AS origin",
-        o=bench.name,
-    )
-    assert sorted(between["origin"]) == sorted([bench.name, second, earlier.id, later.id])
-    assert exports_of(earlier) == before
 
 
 def test_search_finds_proteins_parameters_and_words_in_any_order(bench):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from pathloom_service.datasets.catalog import Catalog
-from pathloom_service.datasets.naming import sort_out
+from pathloom_service.datasets.naming import joins
 from pathloom_service.jobs.claims import Node, Stake, to_cancel, to_delete
 from pathloom_service.jobs.control import edited
 from pathloom_service.jobs.creation import as_property
@@ -16,6 +16,7 @@ from pathloom_service.store.datasets import Dataset
 from pathloom_service.store.snapshots import EVERYTHING, Snapshot
 
 import pathloom
+from tests.labs import write
 
 OWN, AS_PART = Stake(), Stake(direct=False)
 
@@ -131,11 +132,18 @@ def test_a_snapshot_holds_until_a_lookup_would_find_something_else():
         assert not finished.holds_for(changed)
 
 
-def test_one_node_stands_for_a_protein_and_its_twins_join_it():
-    primary = {"EGFR": "P1", "ERBB": "P1", "MYC": "P2", "X": "X"}
-    standing, twins = sort_out(primary, {*primary, "P2"})
-    assert standing == {"P1": "ERBB", "P2": "P2", "X": "X"}
-    assert twins == [["EGFR", "P1"], ["MYC", "P2"]]
+def test_an_id_joins_its_protein_unless_it_is_an_alias_or_a_network_holds_both(tmp_path):
+    table = "uniprot\tsymbol\taliases\tentrez\nP00001\tAAA\tOLD\t11\nP00002\tBBB\t\t22\n"
+    names = pathloom.read_names(write(tmp_path, "names.tsv", table))
+    ids = ["AAA", "OLD", "old", "11", "bbb", "22", "P00002", "X"]
+    everything = {"AAA": "P00001", "11": "P00001", "bbb": "P00002", "22": "P00002"}
+    assert joins(ids, names, [["AAA", "OLD", "22"]]) == everything
+    assert joins(ids, names, [["AAA", "11"], ["22", "P00002"]]) == {"bbb": "P00002"}
+
+    file = write(tmp_path, "n.tsv", "#tail\thead\nAAA\tOLD\nOLD\tBBB\n11\t22\n")
+    assert set(pathloom.read_network(file, names=names).ids) == {"P00001", "OLD", "P00002"}
+    file.write_text("#tail\thead\nOLD\tBBB\n")
+    assert set(pathloom.read_network(file, names=names).ids) == {"P00001", "P00002"}
 
 
 def test_an_older_form_sends_only_what_was_changed_in_it():

@@ -14,7 +14,7 @@ from pathloom_service.api.loads import answer_with_outcome
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.loaders.reading import reading_model, reading_of
 from pathloom_service.datasets.loaders.registry import Loader, all_loaders
-from pathloom_service.operations import Row, loading, loads, reading
+from pathloom_service.operations import Row, loading, loads, reading, unloading
 from pathloom_service.operations.contrasts import TableReading, read_table
 from pathloom_service.operations.uploads import Uploads
 
@@ -52,17 +52,19 @@ def pathways(organism: str | None = None) -> list[Row]:
 
 
 @router.get("/datasets/{kind}/{name}/deletion")
-def preview_deletion(caller: Caller, kind: str, name: str, organism: str | None = None) -> Row:
-    """What deleting a dataset would remove, and what depends on it. For its owner and admins."""
-    return loading.preview_deletion(caller, kind, name, organism)
+def preview_deletion(
+    caller: Caller, kind: str, name: str, asked: Annotated[unloading.Removal, Query()]
+) -> Row:
+    """What deleting a dataset would remove, and whose that is. For its owner and admins."""
+    return dict(unloading.preview(caller, kind, name, asked))
 
 
 @router.delete("/datasets/{kind}/{name}", status_code=204)
 def delete_dataset(
-    caller: Caller, kind: str, name: str, organism: str | None = None, with_jobs: bool = False
+    caller: Caller, kind: str, name: str, asked: Annotated[unloading.Removal, Query()]
 ) -> None:
     """Delete a dataset. For its owner and admins."""
-    loading.delete(caller, kind, name, organism, with_jobs)
+    unloading.delete(caller, kind, name, asked)
 
 
 @router.post("/names")

@@ -202,8 +202,17 @@ def unload(
     kind: Annotated[str, typer.Argument(help="As in `pathloom datasets`.")],
     name: str,
     organism: Annotated[str | None, typer.Option(help="If two have one of that name.")] = None,
-    with_jobs: Annotated[bool, typer.Option("--with-jobs", help="Delete its jobs too.")] = False,
+    keep_jobs: Annotated[bool, typer.Option("--keep-jobs", help="Keep all jobs on it.")] = False,
+    with_jobs: Annotated[bool, typer.Option("--with-jobs", help="Delete your jobs on it.")] = False,
+    work_of: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MEMBER", help="For admins: delete their jobs or pathways too."),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Delete a dataset."""
-    connect().delete_dataset(kind, name, organism=organism, with_jobs=with_jobs)
-    output.say(f"The {kind} {name} is deleted.")
+    lab, jobs = connect(), {"keep_jobs": keep_jobs, "with_jobs": with_jobs, "work_of": work_of}
+    preview = lab.preview_deletion(kind, name, organism=organism, **jobs)
+    if not dry_run:
+        lab.delete_dataset(kind, name, organism=organism, id=preview["id"], **jobs)
+    output.say(preview["summary"], "Nothing has changed." if dry_run else "Done.")

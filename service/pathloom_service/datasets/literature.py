@@ -42,9 +42,9 @@ def _respelled(
 ) -> pd.DataFrame:
     """An interactome that was loaded before the names has other ids for the same proteins."""
     strangers = sorted(ids - scope.proteins)
-    spelling = {
-        old: new for old, new in zip(strangers, scope.respell(strangers), strict=True) if old != new
-    }
+    pairs = zip(strangers, scope.respell(strangers), strict=True)
+    is_alias = scope.names.is_alias
+    spelling = {old: new for old, new in pairs if old != new and not any(map(is_alias, (old, new)))}
     if not spelling:
         return table
     return table.assign(**{end: table[end].map(spelling).fillna(table[end]) for end in ends})

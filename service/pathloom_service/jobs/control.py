@@ -110,14 +110,12 @@ def delete(member: Member, job: str) -> Deletion:
     return _described(job, graph, leaving, doomed)
 
 
-def delete_all(member: Member, ids: list[str]) -> None:
-    """Delete those of these jobs that the member may, and leave the others."""
+def delete_all(ids: list[str], members: set[str]) -> None:
+    """End these members' claims on these jobs."""
     with claiming:
         graph = _around(ids)
         given = [
-            (job, name)
-            for job in graph.keys() & ids
-            for name in _acting_for(member, graph[job].claims)
+            (job, name) for job in graph.keys() & ids for name in members & {*graph[job].claims}
         ]
         leaving, doomed = claims.to_delete(graph, given)
         _release(leaving, doomed)
@@ -222,7 +220,8 @@ def _described(job: str, graph: Graph, leaving: set[Pair], doomed: list[str]) ->
         summary = f"The result of job {job} stays in the lab, since {why} it."
     else:
         others = f", and {len(gone) - 1:,} more with it" if len(gone) > 1 else ""
-        summary = f"Job {job} goes for good{others}."
+        whose = listed(sorted({name for each, name in leaving if each == job}))
+        summary = f"Job {job} of {whose} goes for good{others}."
         summary += f" The lab keeps {len(kept):,} that {why}." if kept else ""
     return Deletion(
         removed=doomed, kept=kept, claimed_by=claimed_by, read_by=read_by, summary=summary

@@ -1,6 +1,5 @@
 """Versions of datasets: written in batches, made current by one write, and kept while pinned."""
 
-import json
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -67,24 +66,25 @@ def ready() -> list[Dataset]:
     return [Dataset(**row["dataset"]) for row in database.run("ready_datasets")]
 
 
+def described() -> list[Row]:
+    """The current datasets, with all that is recorded of them."""
+    return [row["dataset"] for row in database.run("describe_datasets")]
+
+
 def by_id(version: str) -> Dataset:
     """A version that is current, or that a job pins."""
-    return Dataset(**_stored(version)["dataset"])
-
-
-def owners(dataset: Dataset) -> dict[str, str]:
-    """Who loaded each of a dataset's parts. A part that is not here is its owner's."""
-    return dict(json.loads(_stored(dataset.id)["owners"] or "{}"))
-
-
-def provenance(dataset: Dataset) -> Row:
-    return dict(_stored(dataset.id)["provenance"])
-
-
-def _stored(version: str) -> Row:
     if not (rows := database.run("version_by_id", dataset=version)):
         raise ConflictError("A dataset has just been replaced or deleted. Try again.")
-    return rows[0]
+    return Dataset(**rows[0]["dataset"])
+
+
+def jobs_on(dataset: Dataset) -> list[Row]:
+    """The ``id``, ``kind`` and ``claimants`` of the jobs on this version, the newest first."""
+    return database.run("jobs_on_dataset", dataset=dataset.id)
+
+
+def count_readers(dataset: Dataset) -> int:
+    return int(database.run("jobs_pinning", dataset=dataset.id)[0]["jobs"])
 
 
 class Writer:

@@ -47,10 +47,9 @@ def read(files: list[Path], options: PathwayOptions, catalog: Catalog) -> Conten
         report.decide(
             f"These take the place of the stored pathways of the same id: {listed(changed)}."
         )
-    added = [each.id for each in new if each.id not in by_id]
     by_id.update((each.id, each) for each in new)
     content = _content(options.source, [by_id[key] for key in sorted(by_id)], report, names)
-    return replace(content, added=added, replaced=changed)
+    return replace(content, parts=[each.id for each in new], replaced=changed)
 
 
 def only_parts(stored: Dataset, ids: Iterable[str], catalog: Catalog) -> Content:

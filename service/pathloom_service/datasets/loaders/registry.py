@@ -59,9 +59,9 @@ class Content:
     write_graph: Callable[[Writer], None] | None = None
     # Whether it keeps all that is stored under its name, and so may take its place unasked.
     extends: bool = False
-    # In a dataset whose parts members load one by one: the parts that are new, and those that
-    # take the place of stored ones. Each part belongs to whoever loaded it.
-    added: list[str] = field(default_factory=list)
+    # In a dataset whose parts members load one by one: the parts that the files hold, and those
+    # of them that take the place of stored ones. Each part belongs to whoever loaded it.
+    parts: list[str] = field(default_factory=list)
     replaced: list[str] = field(default_factory=list)
 
 
@@ -104,5 +104,5 @@ def describe_proteins(ids: Any, names: Names) -> pd.DataFrame:
         symbol=table["symbol"].where(table["symbol"] != "", table["id"]),
         name=table["name"].where(table["name"] != ""),
         # A node whose id is not its primary id is joined to that protein after the load.
-        primary_id=list(names.primary(table["id"]).values()),
+        primary_id=table["id"].map(names.synonymous(table["id"])).fillna(table["id"]),
     )

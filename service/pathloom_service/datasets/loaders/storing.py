@@ -10,7 +10,8 @@ from pathloom.errors import ConflictError, listed
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.loaders.registry import Content, LoadOptions
-from pathloom_service.store import database, datasets
+from pathloom_service.store import contributions, datasets, naming
+from pathloom_service.store.contributions import Contribution
 from pathloom_service.store.database import Row
 from pathloom_service.store.datasets import Dataset
 
@@ -22,44 +23,54 @@ def keep(
     options: LoadOptions,
     catalog: Catalog,
     holder: str = datasets.SERVICE,
+    files: str | None = None,
 ) -> Row:
-    """Store content that has been read. The same content under the same name changes nothing."""
+    """Store content that has been read. Its ``files`` are its origin, unless another is stated.
+
+    The same content under the same name changes nothing, but for a credit or origin that is stated.
+    """
     checksum = _checksum(content.tables)
     new = Dataset(datasets.new_id(), kind, content.name, options.organism, checksum, member.name)
     old = next((each for each in catalog.all(kind) if each.claim == new.claim), None)
     changed = old is None or (old.checksum, old.organism) != (checksum, new.organism)
     if changed:
-        owners = dict.fromkeys(content.added, member.name)
+        before = contributions.of(old) if old else []
         if old:
-            owners |= _check_replacement(member, old, content, options)
+            _check_replacement(member, old, before, content, options)
             new = replace(new, owner=old.owner, version=old.version + 1)
-        details = {"origin": options.origin, "credit": options.credit, "owners": json.dumps(owners)}
-        _write(new, old, content, details, holder)
+        brought = Contribution(
+            member.name if content.parts else new.owner,
+            options.origin or files,
+            options.credit,
+            asdict(content.report),
+        )
+        _write(new, old, content, _contributions(before, brought, content), holder)
         if content.write_graph:
             recheck_names(catalog, new.organism)
+    elif old:
+        changed = _correct(member, old, content, options)
     described = {"kind": kind, "name": new.name, "organism": new.organism, "size": content.size}
     return {**described, "checksum": checksum, "changed": changed, **asdict(content.report)}
 
 
-def supersede(old: Dataset, content: Content, owners: dict[str, str], owner: str) -> None:
-    """Store the next version of a dataset, with the origin and credit of the last."""
+def supersede(old: Dataset, content: Content, left: list[Contribution]) -> None:
+    """Store the next version of a dataset, with only some of its parts."""
     checksum = _checksum(content.tables)
-    new = replace(
-        old, id=datasets.new_id(), checksum=checksum, owner=owner, version=old.version + 1
-    )
-    details = {**datasets.provenance(old), "owners": json.dumps(owners)}
-    _write(new, old, content, details, datasets.SERVICE)
+    new = replace(old, id=datasets.new_id(), checksum=checksum, version=old.version + 1)
+    _write(new, old, content, left, datasets.SERVICE)
 
 
 def recheck_names(used: Catalog, organism: str) -> None:
     """Have proteins named again if the name tables have changed since these were read."""
     if used.all("names", organism) != Catalog.current().all("names", organism):
-        database.run("mark_unnamed", organism=organism)
+        naming.mark_unnamed(organism)
 
 
-def _write(new: Dataset, old: Dataset | None, content: Content, details: Row, holder: str) -> None:
-    described = {**details, "size": content.size, "report": json.dumps(asdict(content.report))}
-    with datasets.loading(new, holder, described) as writer:
+def _write(
+    new: Dataset, old: Dataset | None, content: Content, made_of: list[Contribution], holder: str
+) -> None:
+    details = {**contributions.as_properties(made_of, new.owner), "size": content.size}
+    with datasets.loading(new, holder, details) as writer:
         writer.tables(content.tables)
         if content.write_graph:
             content.write_graph(writer)
@@ -68,10 +79,46 @@ def _write(new: Dataset, old: Dataset | None, content: Content, details: Row, ho
         datasets.purge(old)
 
 
+def _contributions(
+    before: list[Contribution], brought: Contribution, content: Content
+) -> list[Contribution]:
+    """What a dataset is made of after a load. A part that is replaced stays its owner's."""
+    if not content.parts:
+        extended = before[0].credit if before and content.extends else None
+        return [replace(brought, credit=brought.credit or extended)]
+    earlier = {part: each for each in before for part in each.parts}
+    new = [part for part in content.parts if part not in earlier or part in content.replaced]
+    grouped: dict[tuple[str, str | None], list[str]] = {}
+    for part in new:
+        former = earlier.get(part, brought)
+        grouped.setdefault((former.owner, brought.credit or former.credit), []).append(part)
+    return contributions.without(before, set(new)) + [
+        replace(brought, owner=owner, credit=credit, parts=parts)
+        for (owner, credit), parts in grouped.items()
+    ]
+
+
+def _correct(member: Member, stored: Dataset, content: Content, options: LoadOptions) -> bool:
+    """Give what is stored the origin and credit that were stated, if they are others."""
+    stated = options.model_dump(include={"origin", "credit"}, exclude_none=True)
+    before, after, given = contributions.of(stored), [], set(content.parts)
+    for each in before:
+        meant = [part for part in each.parts if part in given]
+        if (each.parts and not meant) or replace(each, **stated) == each:
+            after.append(each)
+        else:
+            member.require_ownership(each.owner, f"change the credit or origin of {stored.name!r}")
+            after += [*contributions.without([each], given), replace(each, parts=meant, **stated)]
+    if after != before:
+        contributions.correct(stored, after)
+        content.report.decide(f"The content is as stored. Its {' and '.join(stated)} changed.")
+    return after != before
+
+
 def _check_replacement(
-    member: Member, old: Dataset, content: Content, options: LoadOptions
-) -> dict[str, str]:
-    """Refuse what the member may not do, or did not ask for. Returns the owners of its parts."""
+    member: Member, old: Dataset, before: list[Contribution], content: Content, options: LoadOptions
+) -> None:
+    """Refuse what the member may not do, or did not ask for."""
     what, asked = f"{old.kind} {old.name!r}", getattr(options, "replace", False)
     if old.organism != options.organism:
         raise ConflictError(f"The {what} is of {old.organism}. Choose another name.")
@@ -84,12 +131,11 @@ def _check_replacement(
         raise ConflictError(
             f"The {what} exists with other content. Choose another name, or replace it (--replace)."
         )
-    owners = datasets.owners(old)
+    owners = contributions.owners(before)
     for part in content.replaced:
         member.require_ownership(owners.get(part, old.owner), f"replace {old.name}:{part}")
-    if not (content.added or content.replaced):
+    if not content.parts:
         member.require_ownership(old.owner, f"change the {what}")
-    return owners
 
 
 def _checksum(tables: dict[str, pd.DataFrame]) -> str:

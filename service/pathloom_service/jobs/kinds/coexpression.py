@@ -58,9 +58,10 @@ def run_coexpression(claim: Claim) -> Outcome:
         Member(claim.owner, "member"),
         "interactome",
         interactome_content(request.name, table, report, scope.names),
-        LoadOptions(organism=scope.organism, origin=origin),
+        LoadOptions(organism=scope.organism),
         Catalog.current(),
         holder=f"{claim.id}/{claim.attempt}",
+        files=origin,
     )
     counts = pd.DataFrame(list(report.counts.items()), columns=["what", "count"])
     notes = [*report.decisions, f"The interactome {request.name} is ready: {loaded['size']}."]

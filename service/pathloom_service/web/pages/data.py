@@ -8,7 +8,7 @@ from pydantic import ByteSize
 
 from pathloom.errors import listed
 from pathloom_service.datasets.loaders.registry import all_loaders
-from pathloom_service.operations import Row, loading, loads
+from pathloom_service.operations import Row, loading, loads, unloading
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
 from pathloom_service.web.components.files import drop_zone, saved
 from pathloom_service.web.components.form import Form
@@ -16,8 +16,8 @@ from pathloom_service.web.components.progress import Progress
 from pathloom_service.web.frame import page
 from pathloom_service.web.refusals import reworded
 from pathloom_service.web.widgets import (
+    answer_of,
     box,
-    confirmed,
     empty,
     facts,
     icon_button,
@@ -95,35 +95,63 @@ class DatasetList:
                     text(dataset["origin"] or "", "faint small clip")
                 with box("faint small"):
                     text(ago(dataset["loaded_at"].partition("[")[0]))
-                    text(dataset["owner"], "clip")
-            report = dataset["report"]
-            facts(
-                {
-                    "Origin": dataset["origin"],
-                    "Credit": dataset["credit"],
-                    "Checksum": dataset["checksum"][:12],
-                    "Used by": counted(dataset["jobs"], "job") if dataset["jobs"] else None,
-                    "On loading": reworded(" ".join(report["decisions"])),
-                    "Counts": "\n".join(f"{n:,} {what}" for what, n in report["counts"].items()),
-                }
-            )
-            if viewer().may_change(dataset["owner"]):
+                    loaders = dict.fromkeys(each["owner"] for each in dataset["contributions"])
+                    text(", ".join(loaders), "clip")
+            used = counted(dataset["jobs"], "job") if dataset["jobs"] else None
+            facts({"Checksum": dataset["checksum"][:12], "Used by": used})
+            for each in dataset["contributions"]:
+                _contribution(each)
+            if any(viewer().may_change(each["owner"]) for each in dataset["contributions"]):
                 quiet_button("Delete", "delete_outline").on_click(partial(self._delete, dataset))
 
     @handler
     async def _delete(self, dataset: Row) -> None:
-        which = dataset["kind"], dataset["name"], dataset["organism"]
-        shown = None
+        which = dataset["kind"], dataset["name"]
+        asked = unloading.Removal(organism=dataset["organism"], id=dataset["id"], keep_jobs=True)
+        shown, chosen = None, []
         # If a job begins while the question is open, the member is asked again.
-        while shown != (preview := await act(loading.preview_deletion, *which)):
-            shown, readers = preview, preview["pinned_by"]
-            used = f"{counted(readers, 'job')} read it." if readers else "No job depends on it."
-            jobs = f" and {counted(len(shown['jobs']), 'job')}" if shown["jobs"] else ""
-            question = f"Delete {dataset['name']}{jobs}?"
-            if not await confirmed(question, f"{used} {shown['summary']}", "Delete"):
+        while shown != (preview := await act(unloading.preview, *which, asked)):
+            shown = preview
+            if not isinstance(answer := await _whose_work_goes(dataset["name"], preview), list):
                 return
-        await act(loading.delete, *which, with_jobs=True)
+            chosen = answer
+        await act(unloading.delete, *which, asked.model_copy(update={"work_of": chosen}))
         await self.refresh()
+
+
+def _contribution(load: Row) -> None:
+    report = load["report"]
+    facts(
+        {
+            "Pathways": load["parts"] and f"{listed(load['parts'])}, loaded by {load['owner']}",
+            "Origin": load["origin"],
+            "Credit": load["credit"],
+            "On loading": reworded(" ".join(report["decisions"])),
+            "Counts": "\n".join(f"{n:,} {what}" for what, n in report["counts"].items()),
+        }
+    )
+
+
+async def _whose_work_goes(name: str, preview: unloading.Preview) -> object:
+    """Ask whether to delete a dataset. If so, the answer lists the members who were ticked."""
+    readers, me, unit = preview["pinned_by"], viewer().name, preview["unit"]
+    used = f"{counted(readers, 'job')} read it." if readers else "No job depends on it."
+    offered = {who: n for who, n in preview["work"].items() if viewer().may_change(who)}
+    if unit == "pathway":
+        offered = {who: n for who, n in offered.items() if who != me and preview["kept"]}
+    with ui.dialog() as dialog, box("card stack dialog"):
+        text(f"Delete {name}?", tag="h2")
+        text(f"{used} {preview['summary']}", "faint")
+        ticks = {
+            who: ui.checkbox(f"Also delete {counted(n, unit)} of {'mine' if who == me else who}")
+            for who, n in offered.items()
+        }
+        with box("line end"):
+            quiet_button("Keep it").on_click(dialog.close)
+            ui.button("Delete", color="negative").on_click(
+                lambda: dialog.submit([who for who, tick in ticks.items() if tick.value])
+            )
+    return await answer_of(dialog)
 
 
 class Loading:
@@ -132,7 +160,7 @@ class Loading:
         self._files: dict[str, ui.upload.FileUpload] = {}
         kinds = {kind: _look(kind)[0] for kind in (*KINDS, *all_loaders()) if kind in all_loaders()}
         self._kind = ui.select(kinds, label="What it is", value="interactome")
-        self._kind.on_value_change(self._ask_for_options)
+        self._kind.on_value_change(lambda: self._ask_for_options())
         upload = drop_zone("Drop files here, or choose them", multiple=True).on_upload(self._add)
         upload.on("start", lambda: self._set_sending(True), [])
         upload.on("finish", lambda: self._set_sending(False), [])
@@ -143,12 +171,12 @@ class Loading:
         self._ask_for_options()
         self._set_sending(False)
 
-    def _ask_for_options(self) -> None:
+    def _ask_for_options(self, kept: Row | None = None) -> None:
         loader = all_loaders()[self._kind.value]
         others = loader.options.model_fields.keys() - MAIN_OPTIONS
         self._kind.props["hint"] = loader.description
         with self._options.clear():
-            self._forms = [Form(loader.options, without=others)]
+            self._forms = [Form(loader.options, kept, without=others)]
             with box("folds"), ui.expansion("More options", icon="more_horiz"):
                 self._forms.append(Form(loader.options, without=MAIN_OPTIONS))
 
@@ -194,6 +222,8 @@ class Loading:
                 notice(f"{loaded['name']} is ready: {loaded['size']}.", "good")
                 for decision in loaded["decisions"]:
                     text(reworded(decision), "faint small")
+            # The next file must not take this one's name, or replace it.
+            self._ask_for_options({"organism": options.organism})
             self._files.clear()
             self._list_files()
             await self._datasets.refresh()
