@@ -1,7 +1,7 @@
 """Look names up, tier by tier, and never guess between two proteins."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -85,6 +85,11 @@ class Names:
         found = self.primary(ids).items()
         return {name: own for name, own in found if own != name and not self.is_alias(name)}
 
+    def merging_aliases(self, primary: Mapping[str, str]) -> list[str]:
+        """Of these names with primary ids, the aliases of a protein that another one names too."""
+        spelled = Counter(primary.values())
+        return [name for name, own in primary.items() if spelled[own] > 1 and self.is_alias(name)]
+
     def resolve(self, given: Iterable[str], within: Container[str] | None = None) -> list[Verdict]:
         """A verdict for each name, in order.
 
@@ -158,8 +163,11 @@ class Names:
 
     def describe(self, ids: Iterable[str]) -> pd.DataFrame:
         """The columns id, symbol, name and aliases (a list of all its other names), in order."""
-        rows = []
-        for given, protein in ((each, self._owner(each)) for each in ids):
+        rows, ids = [], list(ids)
+        owners = self.primary(each for each in ids if each not in self.symbols)
+        owners = dict(zip(ids, ids, strict=True)) | owners
+        owners |= {alias: alias for alias in self.merging_aliases(owners)}
+        for given, protein in ((each, owners[each]) for each in ids):
             symbol = self.symbols.get(protein, "")
             others = dict.fromkeys(entry.name for entry in self._index.of(protein))
             aliases = [name for name in others if name not in (given, symbol)]

@@ -44,6 +44,9 @@ def test_a_name_table_merges_no_two_proteins_and_leaves_no_trace(bench, table):
     before, graph = state(), graph_of(bench)
     bench.load(bench.alice, "names", "names.tsv", table)
     assert state() == before
+    symbols = bench.run(bench.alice, k=4).result().proteins.set_index("protein")["symbol"]
+    assert (symbols["A"] == symbols["B"]) == ("ensembl" in table)
+    bench.run(bench.alice, k=4).delete()
     assert bench.bob.query("MATCH (p {organism: $o})-[r]->(p) RETURN r", o=bench.name).empty
     bench.alice.delete_dataset("names", "names", organism=bench.name)
     assert (state(), graph_of(bench)) == (before, graph)
