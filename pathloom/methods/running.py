@@ -129,10 +129,11 @@ def _symbols(network: Network, result: Result) -> dict[str, str]:
     assert network.names is not None
     known = _known_symbols(network)
     for protein in set(result.proteins["protein"].tolist()).difference(known):
-        known[protein] = network.names.symbol(protein)
+        known[protein] = network.names.symbol(protein, network.index)
     return known
 
 
 @per_network
 def _known_symbols(network: Network) -> dict[str, str]:
-    return {protein: network.names.symbol(protein) for protein in network.ids if network.names}
+    names = network.names
+    return {protein: names.symbol(protein, network.index) for protein in network.ids if names}

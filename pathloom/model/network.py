@@ -197,7 +197,7 @@ class Network:
         name = self.ids[protein]
         if name in self.node_names:
             return self.node_names[name]
-        return str((self.names.symbol(name) if self.names else None) or name)
+        return str((self.names.symbol(name, self.index) if self.names else None) or name)
 
     @cached_property
     def node_names(self) -> dict[str, str]:

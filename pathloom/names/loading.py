@@ -1,6 +1,7 @@
 """Resolve the ids of a file as it is loaded, and report what became of them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from pathloom.errors import InputError, listed
@@ -45,7 +46,8 @@ def primary_ids(
     if any(found != names.candidates(name) for name, found in matches.items()):
         report.decide("Mouse genes were read as their human orthologues.")
     primary = {name: found[0] for name, found in matches.items() if len(found) == 1}
-    if aliases := names.merging_aliases(primary):
+    spelled = Counter(primary.values())
+    if aliases := [n for n, own in primary.items() if spelled[own] > 1 and names.is_alias(n)]:
         report.count("aliases of another id in the file, kept apart", len(aliases))
         report.decide(f"These are only aliases of another id, and stay apart: {listed(aliases)}.")
         for name in aliases:

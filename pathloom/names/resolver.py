@@ -1,7 +1,7 @@
 """Look names up, tier by tier, and never guess between two proteins."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -85,11 +85,6 @@ class Names:
         found = self.primary(ids).items()
         return {name: own for name, own in found if own != name and not self.is_alias(name)}
 
-    def merging_aliases(self, primary: Mapping[str, str]) -> list[str]:
-        """Of these names with primary ids, the aliases of a protein that another one names too."""
-        spelled = Counter(primary.values())
-        return [name for name, own in primary.items() if spelled[own] > 1 and self.is_alias(name)]
-
     def resolve(self, given: Iterable[str], within: Container[str] | None = None) -> list[Verdict]:
         """A verdict for each name, in order.
 
@@ -164,19 +159,20 @@ class Names:
     def describe(self, ids: Iterable[str]) -> pd.DataFrame:
         """The columns id, symbol, name and aliases (a list of all its other names), in order."""
         rows, ids = [], list(ids)
-        owners = self.primary(each for each in ids if each not in self.symbols)
-        owners = dict(zip(ids, ids, strict=True)) | owners
-        owners |= {alias: alias for alias in self.merging_aliases(owners)}
-        for given, protein in ((each, owners[each]) for each in ids):
+        among = set(ids)
+        for given, protein in ((each, self._owner(each, among)) for each in ids):
             symbol = self.symbols.get(protein, "")
             others = dict.fromkeys(entry.name for entry in self._index.of(protein))
             aliases = [name for name in others if name not in (given, symbol)]
             rows.append((given, symbol, self._descriptions.get(protein, ""), aliases))
         return pd.DataFrame(rows, columns=["id", "symbol", "name", "aliases"])
 
-    def symbol(self, protein: str) -> str:
-        """The symbol for an id, primary or kept as given, or an empty string."""
-        return self.symbols.get(self._owner(protein), "")
+    def symbol(self, protein: str, among: Container[str] | None = None) -> str:
+        """The symbol for an id, primary or kept as given, or an empty string.
+
+        An alias has none if the protein itself is ``among`` the other ids.
+        """
+        return self.symbols.get(self._owner(protein, among), "")
 
     def complete(
         self, prefix: str, within: Container[str] | None = None, limit: int = 20
@@ -200,8 +196,11 @@ class Names:
     def _descriptions(self) -> dict[str, str]:
         return self._index.preferred(DESCRIPTION)
 
-    def _owner(self, name: str) -> str:
-        return name if name in self.symbols else self.synonymous([name]).get(name, name)
+    def _owner(self, name: str, among: Container[str] | None = None) -> str:
+        owner = name if name in self.symbols else self.primary([name])[name]
+        if owner == name or among is None or not self.is_alias(name):
+            return owner
+        return owner if self._member(owner, among) in (None, name) else name
 
     def match(self, name: str) -> tuple[Kind, list[str]]:
         """The first tier that has a name, and its proteins. A gene that makes none is absent."""
@@ -240,7 +239,7 @@ class Names:
     ) -> Verdict:
         name = given.strip()
         if within is not None and name in within:
-            return Verdict(given, "exact", name, self.symbol(name))
+            return Verdict(given, "exact", name, self.symbol(name, within))
         kind, proteins = self.match(name)
         present = {member for protein in proteins if (member := self._member(protein, within))}
         if not present and within is not None:
