@@ -1,5 +1,5 @@
 // Each method's hit rate at the bench: the share confirmed of its confirmed and refuted proposals.
-MATCH (first)-[o:OBSERVED]->(last:Protein)
+MATCH (first)-[o:OBSERVED]->(last:Protein) WHERE o.withdrawn_at IS NULL
 WITH o, CASE WHEN first:User THEN [last] WHEN first.id < last.id THEN [first, last]
              ELSE [last, first] END AS subject ORDER BY o.at, o.id
 // An author's latest word in a context stands, and each protein or interaction counts once.

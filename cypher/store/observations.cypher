@@ -1,4 +1,4 @@
-// What members saw at the bench. No statement changes or deletes an observation.
+// What members saw at the bench. An observation can be marked as withdrawn, but never changed.
 
 // name: add_observations
 // That of a protein starts at its author, and that of an interaction at its other protein.
@@ -21,6 +21,7 @@ RETURN count(*) AS written
 MATCH (first)-[o:OBSERVED]->(last:Protein)
 WHERE ($organism IS NULL OR last.organism = $organism)
   AND ($ids IS NULL OR o.id IN $ids)
+  AND ($withdrawn OR o.withdrawn_at IS NULL)
   AND ($proteins IS NULL OR any(
     id IN [first.id, last.id, o.former_tail, o.former_head] WHERE id IN $proteins))
   AND ($job IS NULL OR o.job = $job)
@@ -31,4 +32,13 @@ WITH o, last, [end IN [[first, o.former_tail], [last, o.former_head]] WHERE end[
 RETURN o.id AS id, ends[0].id AS protein, ends[0].symbol AS symbol,
        coalesce(ends[1].id, '') AS partner, coalesce(ends[1].symbol, '') AS partner_symbol,
        o.outcome AS outcome, o.context AS context, o.note AS note, coalesce(o.job, '') AS job,
-       o.author AS author, toString(o.at) AS at, last.organism AS organism
+       o.author AS author, toString(o.at) AS at, last.organism AS organism,
+       coalesce(o.withdrawn_by, '') AS withdrawn_by, coalesce(toString(o.withdrawn_at), '') AS withdrawn_at,
+       coalesce(o.withdrawn_for, '') AS withdrawn_for
+
+// name: withdraw_observations
+MATCH ()-[o:OBSERVED]->() WHERE o.id IN $ids
+SET o.touched = true REMOVE o.touched
+WITH o WHERE o.withdrawn_at IS NULL
+SET o.withdrawn_by = $member, o.withdrawn_for = $reason, o.withdrawn_at = datetime.transaction()
+RETURN count(*) AS written

@@ -33,26 +33,12 @@ RETURN protein.id AS id, protein.symbol AS symbol, protein.name AS name,
          WITH term.name AS name, count(r) AS support RETURN name ORDER BY support DESC, size(name)
        } AS locations
 
-// name: describe_pairs
-OPTIONAL MATCH (former:FormerId {organism: $organism, id: $protein})
-MATCH (protein:Protein {organism: $organism, id: coalesce(former.protein, $protein)})
-UNWIND $partners AS id
-OPTIONAL MATCH (other:FormerId {organism: $organism, id: id})
-MATCH (partner:Protein {organism: $organism, id: coalesce(other.protein, id)})
-RETURN id AS partner, partner.symbol AS symbol,
-       COLLECT {
-         MATCH (protein)-[r:INTERACTS {interactome: $interactome}]-(partner) RETURN properties(r)
-       } AS records,
-       COLLECT {
-         MATCH (protein)-[c:CURATED]-(partner)
-         MATCH (pathway:Pathway {organism: $organism, key: c.source + ':' + c.pathway})
-         RETURN DISTINCT pathway {.key, .name} AS found ORDER BY found.key DESC
-       } AS pathways
-
 // name: jobs_predicting
 // The other jobs that predict a protein, or its interaction with a partner; the newest first.
-MATCH (protein:Protein {organism: $organism, id: $protein})-[r:PREDICTED]-(partner)
-WHERE $partner IS NULL OR partner.id = $partner
+OPTIONAL MATCH (former:FormerId {organism: $organism, id: $protein})
+OPTIONAL MATCH (other:FormerId {organism: $organism, id: $partner})
+MATCH (:Protein {organism: $organism, id: coalesce(former.protein, $protein)})-[r:PREDICTED]-(partner)
+WHERE $partner IS NULL OR partner.id = coalesce(other.protein, $partner)
 WITH r.job AS id, min(r.rank) AS rank WHERE id <> $job
 MATCH (job:Job {id: id})
 WITH id, rank ORDER BY job.submitted_at DESC
@@ -61,10 +47,14 @@ RETURN count(*) AS count, collect({id: id, rank: rank})[..$limit] AS newest
 // name: terminal_symbols
 UNWIND $ids AS id
 MATCH (job:Job {id: id})
-RETURN id,
-       COLLECT { MATCH (job)-[:SOURCE]->(p) RETURN p.symbol ORDER BY p.symbol LIMIT $limit } AS sources,
-       COLLECT { MATCH (job)-[:TARGET]->(p) RETURN p.symbol ORDER BY p.symbol LIMIT $limit } AS targets,
-       COLLECT { MATCH (job)-[:INCLUDES {role: 'hit'}]->(p) RETURN p.symbol ORDER BY p.symbol LIMIT $limit } AS hits
+WITH id, COLLECT {
+  MATCH (job)-[r:SOURCE|TARGET|INCLUDES]->(p) WHERE NOT r:INCLUDES OR r.role = 'hit'
+  WITH type(r) AS type, coalesce(r.former_head_symbol, p.symbol) AS symbol ORDER BY symbol
+  RETURN [type, symbol]
+} AS ends
+RETURN id, [end IN ends WHERE end[0] = 'SOURCE' | end[1]][..$limit] AS sources,
+       [end IN ends WHERE end[0] = 'TARGET' | end[1]][..$limit] AS targets,
+       [end IN ends WHERE end[0] = 'INCLUDES' | end[1]][..$limit] AS hits
 
 // name: proteins_called
 MATCH (protein:Protein) WHERE protein.id IN $names OR protein.symbol IN $names

@@ -170,9 +170,17 @@ class Lab:
         table.attrs["notes"] = answer["notes"]
         return table
 
-    def observations(self, protein: str | None = None, **filters: str) -> "pd.DataFrame":
-        """What the bench said, oldest first: by protein, job, author, outcome or organism."""
+    def observations(self, protein: str | None = None, **filters: Any) -> "pd.DataFrame":
+        """What the bench said, oldest first: by protein, job, author, outcome or organism.
+
+        ``withdrawn=True`` adds those that were withdrawn.
+        """
         return _frame(self.connection.json("GET", "observations", protein=protein, **filters))
+
+    def withdraw(self, observations: str | Iterable[str], reason: str) -> "pd.DataFrame":
+        """Have the observations of these ids count no longer. For their author and admins."""
+        body = {"ids": observations, "reason": reason}
+        return _frame(self.connection.json("POST", "observations/withdrawal", body))
 
     def protein(self, name: str, interactome: str | None = None) -> Record:
         """What the lab has ``predicted``, ``measured`` and ``observed`` about a protein."""

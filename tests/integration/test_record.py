@@ -5,7 +5,7 @@ import io
 import pandas as pd
 import pytest
 
-from pathloom.errors import ConflictError, ForbiddenError, JobError
+from pathloom.errors import ConflictError, ForbiddenError, JobError, NotFoundError
 from tests.labs import (
     CHAIN,
     EDGES,
@@ -206,3 +206,27 @@ def test_search_finds_proteins_parameters_and_words_in_any_order(bench):
     assert found(protein="A") >= {one, thirty, batch.id}
     assert found(protein="U") == {alone.id}
     assert found(text="may june") == set()
+
+
+def test_an_admin_withdraws_a_revoked_members_refutation_on_the_record(bench, lab, stack):
+    leaver = as_new_member(lab)
+    (seen,) = leaver.observe("A", "refuted", interactome=bench.name)["id"]
+    lab.connection.send("DELETE", f"members/{name_of(leaver)}/token")
+    heeding = bench.run(bench.bob, use_observations=True).wait()
+    before = exports_of(heeding)
+    with pytest.raises(ForbiddenError):
+        bench.bob.withdraw(seen, "I disagree")
+    with pytest.raises(NotFoundError, match="o-none"):
+        lab.withdraw([seen, "o-none"], "The antibody was wrong")
+    stack.run("withdraw", seen, "--reason", "The antibody was wrong")
+    with pytest.raises(ConflictError, match="already"):
+        lab.withdraw(seen, "Another reason")
+
+    later = bench.run(bench.bob, use_observations=True)
+    assert ["A" in set(job.result().proteins["protein"]) for job in (heeding, later)] == [0, 1]
+    assert exports_of(heeding) == before
+    assert bench.bob.observations(organism=bench.name).empty
+    record = bench.bob.observations(organism=bench.name, withdrawn=True)
+    assert rows(record, "outcome", "withdrawn_by", "withdrawn_for") == [
+        ("refuted", "admin", "The antibody was wrong")
+    ]

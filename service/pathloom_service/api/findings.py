@@ -34,6 +34,12 @@ def record_file(
     return observations.record_file(caller, uploads, options)
 
 
+@router.post("/observations/withdrawal")
+def withdraw(caller: Caller, given: observations.Withdrawal) -> list[Row]:
+    """Have observations count no longer, on the record. For their author and admins."""
+    return observations.withdraw(caller, given)
+
+
 @router.get("/proteins/{name}")
 def protein(name: str, interactome: str | None = None) -> Row:
     """What the lab has predicted, measured and observed about a protein."""

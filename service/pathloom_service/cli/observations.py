@@ -11,7 +11,8 @@ from pathloom_service.cli.arguments import AsJson, Interactome, connect
 
 commands = typer.Typer()
 Filter = Annotated[str | None, typer.Option(show_default=False)]
-SHOWN = ("symbol", "partner_symbol", "outcome", "context", "note", "job", "author", "at")
+SHOWN = ("symbol", "partner_symbol", "outcome", "context", "note", "job", "author", "at", "id")
+WITHDRAWAL = ("withdrawn_by", "withdrawn_at", "withdrawn_for")
 
 
 @commands.command()
@@ -54,10 +55,19 @@ def observations(
     job: Filter = None,
     author: Filter = None,
     outcome: Filter = None,
+    withdrawn: Annotated[bool, typer.Option("--withdrawn", help="Add those withdrawn.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List what the lab saw at the bench, oldest first."""
     filters = {"protein": protein, "job": job, "author": author, "outcome": outcome}
-    output.print_records(
-        connect().connection.json("GET", "observations", **filters), SHOWN, as_json
-    )
+    found = connect().connection.json("GET", "observations", **filters, withdrawn=withdrawn)
+    output.print_records(found, SHOWN + WITHDRAWAL * withdrawn, as_json)
+
+
+@commands.command()
+def withdraw(
+    ids: Annotated[list[str], typer.Argument(help="As in `pathloom observations`.")],
+    reason: Annotated[str, typer.Option(help="Why they should no longer count.")],
+) -> None:
+    """Withdraw observations, on the record. For their author and admins."""
+    output.say(f"Withdrew {counted(len(connect().withdraw(ids, reason)), 'observation')}.")

@@ -1,10 +1,16 @@
-"""What the lab knows of a protein or an interaction that a job predicted."""
+"""A protein or an interaction of a job, as the lab knew it when the job ran.
 
-from collections.abc import Sequence
+Only ``locations`` and ``other_jobs`` are today's.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 from pathloom.errors import InputError, NotFoundError, listed
-from pathloom_service.datasets.catalog import Catalog
+from pathloom.model.evidence import EVIDENCE_COLUMNS
+from pathloom.model.pathway import Pathway
+from pathloom_service.datasets.catalog import Catalog, Scope
+from pathloom_service.jobs import pins
 from pathloom_service.store import database, jobs
 from pathloom_service.store.database import Row
 from pathloom_service.store.records import JobRecord, ListedJob
@@ -15,7 +21,9 @@ MOST_TERMINALS = 3
 
 def find_protein(job: JobRecord, name: str) -> str:
     """The id that a name has in a job's interactome."""
-    verdict = Catalog().scope_of(job).resolve([name])[0]
+    verdict = pins.scope_as_run(job).resolve([name])[0]
+    if verdict.verdict == "unknown":
+        verdict = Catalog().scope_of(job).resolve([name])[0]
     if verdict.candidates:
         raise InputError(
             f"{name} may be {listed(verdict.labels or verdict.candidates)}. Name one by its id."
@@ -31,17 +39,24 @@ def find_protein(job: JobRecord, name: str) -> str:
 
 def of_protein(job: JobRecord, protein: str, partners: list[str]) -> Row:
     """Its names, pathways and locations, its ``pairs`` with partners, and the ``other_jobs``."""
-    described = database.run("describe_proteins", organism=job["organism"], ids=[protein])[0]
+    scope = pins.scope_as_run(job)
+    (named,) = scope.names.describe([protein]).to_dict("records")
+    today = database.run("describe_proteins", organism=job["organism"], ids=[protein])
     return {
-        **described,
-        "pairs": _pairs(job, protein, partners),
+        "id": protein,
+        "symbol": scope.symbols.get(protein, named["symbol"]) or protein,
+        "name": named["name"] or None,
+        "pathways": _titles(each for each in scope.pathways.values() if protein in each.proteins),
+        "locations": today[0]["locations"] if today else [],
+        "pairs": _pairs(scope, protein, partners),
         "other_jobs": _other_jobs(job, protein, None),
     }
 
 
 def of_interaction(job: JobRecord, tail: str, head: str) -> Row:
     """Its confidence, evidence, publications and pathways, and the ``other_jobs``."""
-    return {**_pairs(job, tail, [head])[head], "other_jobs": _other_jobs(job, tail, head)}
+    pair = _pairs(pins.scope_as_run(job), tail, [head])[head]
+    return {**pair, "other_jobs": _other_jobs(job, tail, head)}
 
 
 def with_terminals(found: Sequence[JobRecord]) -> list[ListedJob]:
@@ -52,17 +67,29 @@ def with_terminals(found: Sequence[JobRecord]) -> list[ListedJob]:
     return [cast(ListedJob, {**job, **terminals.get(job["id"], {})}) for job in found]
 
 
-def _pairs(job: JobRecord, protein: str, partners: list[str]) -> dict[str, Row]:
-    where = {"organism": job["organism"], "interactome": job["interactome"]}
+def _pairs(scope: Scope, protein: str, partners: list[str]) -> dict[str, Row]:
+    table = scope.interactions
+    near = table[(table["tail"] == protein) | (table["head"] == protein)]
+    pathways = [each for each in scope.pathways.values() if protein in each.proteins]
     pairs = {}
-    for row in database.run("describe_pairs", protein=protein, partners=partners, **where):
-        records = row.pop("records")
-        row["confidence"] = max((each.get("confidence", 0) for each in records), default=None)
-        for field in ("evidence", "publications"):
-            items = (item for each in records for item in each.get(field, "").split("|"))
-            row[field] = list(dict.fromkeys(filter(None, items)))
-        pairs[row["partner"]] = row
+    for partner in partners:
+        rows = near[(near["tail"] == partner) | (near["head"] == partner)]
+        either_way = {(protein, partner), (partner, protein)}
+        pairs[partner] = {
+            "partner": partner,
+            "symbol": scope.symbols.get(partner) or partner,
+            "confidence": float(rows["confidence"].max()) if len(rows) else None,
+            "pathways": _titles(p for p in pathways if not either_way.isdisjoint(p.interactions)),
+        }
+        for column in EVIDENCE_COLUMNS:
+            items = (item for cell in rows[column].dropna() for item in cell.split("|"))
+            pairs[partner][column] = list(dict.fromkeys(filter(None, items)))
     return pairs
+
+
+def _titles(pathways: Iterable[Pathway]) -> list[Row]:
+    ordered = sorted(pathways, key=lambda each: each.key, reverse=True)
+    return [{"key": each.key, "name": each.name} for each in ordered]
 
 
 def _other_jobs(job: JobRecord, protein: str, partner: str | None) -> Row:

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 import pandas as pd
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from pathloom.errors import InputError, listed
+from pathloom.errors import ConflictError, InputError, NotFoundError, listed
 from pathloom.formats.observations import POSSIBLE_PARTNERS, read_observations
 from pathloom.model.outcomes import MOST_OBSERVATIONS, Outcome
 from pathloom.model.pairs import as_pairs
@@ -84,6 +84,15 @@ class Search(Parameters):
     """Those with this outcome."""
     organism: str | None = None
     """Those of this organism."""
+    withdrawn: bool = False
+    """Those that were withdrawn too, with who did so, when and why."""
+
+
+class Withdrawal(Parameters):
+    ids: Texts = Field(min_length=1)
+    """The observations' ids."""
+    reason: Annotated[Words, Field(min_length=1)]
+    """Why they should no longer count."""
 
 
 def record(member: Member, given: Observations) -> Row:
@@ -140,6 +149,20 @@ def search(wanted: Search) -> list[Row]:
     proteins = history.protein_ids(wanted.protein) if wanted.protein else None
     filters = wanted.model_dump(exclude={"protein"})
     return list(observations.search(proteins=proteins, **filters).to_dict("records"))
+
+
+def withdraw(member: Member, given: Withdrawal) -> list[Row]:
+    """Have observations count no longer. They stay on the record, and no finished job changes."""
+    ids = list(dict.fromkeys(given.ids))
+    found = observations.search(ids=ids, withdrawn=True)
+    if missing := sorted(set(ids) - set(found["id"])):
+        raise NotFoundError(f"There is no observation {listed(missing)}.")
+    for author in found["author"].unique():
+        member.require_ownership(author, "withdraw an observation")
+    if done := found["id"][found["withdrawn_by"] != ""].tolist():
+        raise ConflictError(f"These were withdrawn already: {listed(done)}.")
+    observations.withdraw(ids, member.name, given.reason)
+    return list(observations.search(ids=ids, withdrawn=True).to_dict("records"))
 
 
 def _refuse_unread_partners(table: pd.DataFrame, scope: Scope) -> None:
