@@ -272,7 +272,7 @@ def _step(kind: Any, name: str, path: str, url: str, credit: str, **options: Any
 
 @cache
 def _checksums() -> dict[str, str]:
-    lines = Path(__file__).with_suffix(".sha256").read_text().splitlines()
+    lines = Path(__file__).with_name("datasets.sha256").read_text().splitlines()
     return {path: digest for digest, path in map(str.split, lines)}
 
 

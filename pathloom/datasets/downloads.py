@@ -1,5 +1,6 @@
 """Download one file, whole and checked, or not at all."""
 
+import time
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,10 @@ from pathloom.runtime.release import __version__
 
 LARGEST_DOWNLOAD = 500_000_000
 TIMEOUT_SECONDS = 60
+# The seconds to wait before each further try.
+RETRY_PAUSES = (0.2, 1.0, 3.0)
+_BUSY = (429, 500, 502, 503, 504)
+_OMNIPATH_ERROR = "Something is not entirely good"
 _CHUNK_BYTES = 1 << 16
 
 
@@ -21,15 +26,15 @@ def download(url: str, target: Path, sha256: str | None, remedy: str) -> Path:
         return UnavailableError(f"Could not download {url}: {cause.rstrip('.')}. {remedy}")
 
     def check(response: requests.Response, **_: Any) -> None:
+        if response.status_code in _BUSY:
+            raise requests.HTTPError(response=response)
         if not response.ok:
             raise failure(f"the server answered {response.status_code}")
         if int(response.headers.get("content-length", 0)) > LARGEST_DOWNLOAD:
             raise too_large
-        if response.status_code == 200 and "text/html" in response.headers.get("content-type", ""):
-            raise failure("a web page came in place of the data")
 
     too_large = LimitError(f"{url} is over {LARGEST_DOWNLOAD:,} bytes. {remedy}")
-    downloader = pooch.HTTPDownloader(
+    transfer = pooch.HTTPDownloader(
         progressbar=_Progress(f"Downloading {target.name}", too_large),
         chunk_size=_CHUNK_BYTES,
         timeout=TIMEOUT_SECONDS,
@@ -37,11 +42,27 @@ def download(url: str, target: Path, sha256: str | None, remedy: str) -> Path:
         # The Gene Ontology's server turns away the default agents of common tools.
         headers={"User-Agent": f"pathloom/{__version__}"},
     )
+
+    def downloader(url: str, file: str, cache: Any) -> None:
+        """Whatever this raises, pooch keeps no file."""
+        for pause in (*RETRY_PAUSES, None):
+            try:
+                transfer(url, file, cache)
+                break
+            except requests.RequestException:
+                if pause is None:
+                    raise
+                time.sleep(pause)
+        if fault := _fault_of(Path(file)):
+            raise failure(fault)
+
     pooch.get_logger().setLevel("WARNING")
     try:
         pooch.retrieve(url, sha256, target.name, target.parent, downloader=downloader)
     except requests.exceptions.ChunkedEncodingError:
         raise failure("it was cut short") from None
+    except requests.HTTPError as error:
+        raise failure(f"the server answered {error.response.status_code}") from None
     except requests.RequestException as error:
         raise failure(f"the server could not be reached ({type(error).__name__})") from None
     except LimitError:
@@ -52,10 +73,18 @@ def download(url: str, target: Path, sha256: str | None, remedy: str) -> Path:
         raise UnavailableError(
             f"Could not write {target}: {error.strerror or error}. Make room, or allow writing."
         ) from None
-    if not target.stat().st_size:
-        target.unlink()
-        raise failure("it was empty")
     return target
+
+
+def _fault_of(file: Path) -> str:
+    """Servers send errors with the status 200, and PHP calls even its tables web pages."""
+    with file.open("rb") as content:
+        opening = " ".join(content.read(300).decode(errors="replace").split())
+    if opening.startswith(_OMNIPATH_ERROR):
+        return f"the server answered {opening!r}"
+    if opening.startswith("<"):
+        return "a web page came in place of the data"
+    return "" if opening else "it was empty"
 
 
 class _Progress:

@@ -18,7 +18,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         self.server.agent = self.headers["User-Agent"]
-        status, headers, body = self.server.answers.get(self.path, (200, {}, CONTENT))
+        answer = self.server.answers.get(self.path, (200, {}, CONTENT))
+        status, headers, body = answer.pop(0) if isinstance(answer, list) else answer
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **headers}.items():
             self.send_header(name, str(value))
@@ -125,6 +126,7 @@ def test_base_url_has_a_mirrors_layout(server):
         ((200, {}, b"something else"), True, UnavailableError, "pinned checksum"),
         ((200, {"Content-Length": 99}, b"short"), False, UnavailableError, "cut short"),
         ((200, {"Content-Type": "text/html"}, b"<p>Sign in"), False, UnavailableError, "web page"),
+        ((200, {}, b"Something is not entirely good:\n"), False, UnavailableError, "not entirely"),
         ((200, {}, b""), False, UnavailableError, "empty"),
         ((200, {"Content-Length": 10**10}, b"huge"), False, LimitError, "is over"),
     ],
@@ -134,6 +136,12 @@ def test_a_failed_download_says_why_and_leaves_nothing(server, cache, answer, pi
     with pytest.raises(error, match=f"{cause}.*lab/a.txt.*PATHLOOM_DATA"):
         fetch(step(server, pinned=pinned))
     assert files_in(cache) == []
+
+
+def test_a_download_is_tried_again_and_a_table_may_be_called_a_web_page(server):
+    cut_short, table = (200, {"Content-Length": 99}, b"cut"), {"Content-Type": "text/html"}
+    server.answers["/a.txt"] = [(503, {}, b""), cut_short, (200, table, CONTENT)]
+    assert fetch(step(server, pinned=False)).read_bytes() == CONTENT
 
 
 def test_an_interrupted_download_leaves_nothing(server, cache):

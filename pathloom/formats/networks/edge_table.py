@@ -11,7 +11,14 @@ from pathloom.formats.networks.ends import (
     ids_of,
     stand_ins,
 )
-from pathloom.formats.networks.listing import Listing, NetworkFormat, Request, Source, pubmed_ids
+from pathloom.formats.networks.listing import (
+    BOTH_SIGNS,
+    Listing,
+    NetworkFormat,
+    Request,
+    Source,
+    pubmed_ids,
+)
 from pathloom.formats.networks.relations import apply_relations, holds_relations, is_not_protein
 from pathloom.formats.networks.weights import (
     CONFIDENCE,
@@ -85,6 +92,8 @@ def read_edges(
     pathway = table.choose("pathway_column", titled(*PATHWAY) if request.by_pathway else [])
     node_types = [c.at for c in table.free() if re.fullmatch("type[ab]", fold(c.title))]
     table.roles |= {at: "types" for at in (*node_types, mechanism) if at is not None}
+    disputed = table.find("disputed") if sign is not None else None
+    table.roles |= {} if disputed is None else {disputed: "disputed signs"}
     weights = choose_weights(table, request)
     others = stand_ins(table, (tail, head)) if ends is None else []
     table.load([*table.roles, *(column.at for column in others)])
@@ -113,6 +122,8 @@ def read_edges(
         )
     types = [table.coded(at) for at in (kind, sign, mechanism) if at is not None]
     apply_relations(listing, types, request, directed)
+    if disputed is not None and listing.sign is not None:
+        listing.sign = np.where(table.flags(disputed), BOTH_SIGNS, listing.sign).astype(np.int8)
     if (
         source := next((at for at in (evidence, mechanism, kind) if at is not None), None)
     ) is not None:

@@ -21,7 +21,7 @@ _ENDS = ("source", "target")
 _FLAGS = ("is_directed", "is_stimulation", "is_inhibition")
 _CONSENSUS = ("consensus_stimulation", "consensus_inhibition")
 _OPTIONAL = (
-    *("sources", "references", "type", *_FLAGS, *_CONSENSUS),
+    *("sources", "references", "type", "consensus_direction", *_FLAGS, *_CONSENSUS),
     *(f"{what}_{end}" for what in ("entity_type", "ncbi_tax_id") for end in _ENDS),
     *(f"{end}_genesymbol" for end in _ENDS),
 )
@@ -64,7 +64,7 @@ def _read(source: Source, request: Request) -> Listing:
     stated = np.where(stated == 0, sign(*_CONSENSUS), stated)
     stated[(stated == 0) & flag("is_stimulation") & flag("is_inhibition")] = BOTH_SIGNS
     odd = cells("type").test(lambda cell: "rna" in cell or "small_molecule" in cell)
-    proteins = []
+    proteins, has_complex = [], np.zeros(len(table), bool)
     for end in _ENDS:
         # A complex stays, under the symbols of its members, such as ITGAV_ITGB3.
         labels = cells(f"{end}_genesymbol").sub("^COMPLEX:", "")
@@ -72,8 +72,16 @@ def _read(source: Source, request: Request) -> Listing:
         other = cells(f"entity_type_{end}").test(lambda cell: fold(cell) not in ("", "protein"))
         other |= cells(end).test(lambda cell: cell.startswith(("COMPLEX:", "MIMAT", "MI0")))
         odd |= other & ~labelled
+        has_complex |= labelled
         proteins.append(labels.where(labelled, cells(end)))
     left_out = {"non-protein rows left out": odd}
+    # OmniPath lists each of SIGNOR's complexes once for every choice among its members' families.
+    left_out["complexes from SIGNOR alone left out"] = has_complex & cells("sources").equals(
+        "SIGNOR"
+    )
+    if table.find("consensus_direction") is not None:
+        outvoted = flag("is_directed") & ~flag("consensus_direction")
+        left_out["rows against most sources' direction left out"] = outvoted
     if not request.protein_dna:
         left_out["protein-to-DNA rows left out"] = cells("type").map(fold).equals("transcriptional")
     taxa = [cells(f"ncbi_tax_id_{end}") for end in _ENDS]

@@ -6,13 +6,14 @@ from collections.abc import Collection
 
 import pandas as pd
 
+from pathloom.errors import InputError
 from pathloom.formats.files import PathLike
 from pathloom.formats.tables import read_table
 from pathloom.model.nodes import NODE_COLUMNS
 from pathloom.names import Names
 
 _ACCESSION = re.compile(r"([A-Z]\d[A-Z\d]{3}\d([A-Z][A-Z\d]{2}\d)?)([-_].*)?")
-_TITLES = ("SIGNOR ID", "LIST OF ENTITIES", "MEMBERS", "COMPONENTS")
+_COLUMNS = (("SIGNOR ID",), 0), (("LIST OF ENTITIES", "MEMBERS", "COMPONENTS"), 2)
 # What biologists call the second messengers. ChEBI's names would not fit in a figure.
 _SHORT_NAMES = {
     "CHEBI:17489": "cAMP",
@@ -32,8 +33,11 @@ def read_groups(path: PathLike | None) -> dict[str, list[str]]:
     """The members of each complex or family, which may themselves be complexes or families."""
     if path is None:
         return {}
-    table = read_table(path, known=_TITLES)
-    ids, members = (table.text(table.require(*titles)) for titles in (_TITLES[:1], _TITLES[1:]))
+    table = read_table(path, known=[title for titles, _ in _COLUMNS for title in titles])
+    # The download page and the API title these differently, and both put them first and third.
+    ids, members = (table.text(table.find(*titles) or at) for titles, at in _COLUMNS)
+    if not all(group.upper().startswith("SIGNOR-") for group in ids):
+        raise InputError(f"{table.name} is not SIGNOR's list of complexes or of families.")
     return {
         group.upper(): re.findall(r"[^\s,;]+", cell.upper())
         for group, cell in zip(ids, members, strict=True)

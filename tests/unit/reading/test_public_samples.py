@@ -17,7 +17,7 @@ from pathloom.formats.networks import read_interactions
         ("formats/glypican2.cx2", 1, 2, 1, 0),
         ("formats/hippie.txt", 10, 13, 9, 0),
         ("formats/intact.mitab25.txt", 760, 2, 1, 0),
-        ("formats/omnipath.tsv", 100, 64, 100, 79),
+        ("formats/omnipath.tsv", 100, 63, 95, 74),
         ("formats/spras-network.txt", 9, 9, 9, 0),
         ("formats/string.links.txt.gz", 1000, 1001, 1000, 0),
         ("yeast/dip.tsv.gz", 17_202, 4930, 17_201, 0),
