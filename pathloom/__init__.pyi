@@ -39,6 +39,7 @@ from .errors import NotFoundError as NotFoundError
 from .errors import PathloomError as PathloomError
 from .formats.citation import methods_paragraph as methods_paragraph
 from .formats.compounds import read_compounds as read_compounds
+from .formats.experiments import read_experiment as read_experiment
 from .formats.exports import export as export
 from .formats.exports import save as save
 from .formats.expression import read_expression as read_expression
@@ -48,7 +49,6 @@ from .formats.inspection import Reading as Reading
 from .formats.inspection import inspect as inspect
 from .formats.lists import ProteinList as ProteinList
 from .formats.lists import read_list as read_list
-from .formats.measurements import Measurements as Measurements
 from .formats.measurements import read_measurements as read_measurements
 from .formats.name_tables import read_names as read_names
 from .formats.networks import read_interactions as read_interactions
@@ -65,6 +65,8 @@ from .methods.registry import Options as Options
 from .methods.registry import method as method
 from .methods.running import run as run
 from .model.compounds import Compounds as Compounds
+from .model.experiment import Experiment as Experiment
+from .model.measurements import Measurements as Measurements
 from .model.network import Network as Network
 from .model.ontology import Annotations as Annotations
 from .model.ontology import Ontology as Ontology

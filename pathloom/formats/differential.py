@@ -6,27 +6,64 @@ import numpy as np
 
 from pathloom.errors import InputError
 from pathloom.formats.tables import Table
-from pathloom.formats.tables.choosing import Contrast
+from pathloom.formats.tables.columns import Column
+from pathloom.formats.tables.contrasts import Contrast
+from pathloom.formats.tables.evidence import is_logged
 from pathloom.formats.tables.titles import FOLD_CHANGES, P_VALUES, TEST_STATISTICS, statistic_in
+from pathloom.model.measurements import ValueKind
 from pathloom.model.network import Floats, Mask
 
 DEFAULT_MAX_P = 0.05
 # A rank test and a fold change may disagree on genes that hardly change.
 _LEAST_AGREEMENT = 0.7
+# Seurat wrote natural logarithms under this title, and has written avg_log2FC since version 4.
+_NATURAL_FOLD = re.compile(r"avg_logFC|(?<![A-Za-z])(?i:ln|loge|natural)(?![a-z])")
 
 
 def p_values(table: Table, contrast: Contrast) -> Floats | None:
     """The adjusted p-values, or else the plain ones, also where the table has their logarithms."""
+    if contrast.sides and table.asked.get("p_column") is None:
+        table.report.decide("Each row has the smaller of its two one-sided p-values.")
+        return np.fmin(*(p_values(table, side) for side in contrast.sides))
     if (at := table.choose("p_column", contrast.best(P_VALUES))) is None:
         return None
-    table.replace(at, table.coded(at).sub("^< *", ""))
+    column = table.columns[at]
+    if not table.is_plain(at):
+        table.replace(at, table.coded(at).sub("^< *", ""))
     p = table.numbers(at, "p-value")
-    if re.search(r"(?<![A-Za-z])(m|neg)?log(?![a-z]{2})|Log", table.columns[at].title):
-        base = 2.0 if re.search(r"log\W*2", table.columns[at].title, re.I) else 10.0
-        return base ** -np.abs(p)
+    if is_logged(column.title, p):
+        return _base(table, column, np.abs(p)) ** -np.abs(p)
     fault = "is not a p-value. These are from 0 to 1. Choose another with --p-column, or none."
     table.refuse((p < 0) | (p > 1), at, fault)
+    titled = statistic_in(column.title)
+    is_vague = titled is None or titled.is_vague
+    if is_vague and (column in contrast.probabilities or column.says("saint(score)?|posterior")):
+        table.report.decide(f"{column} is the probability of a hit, so 1 less it is the p-value.")
+        return 1 - p
     return p
+
+
+def is_adjusted(table: Table, contrast: Contrast) -> bool:
+    """Whether the p-values are adjusted for multiple testing."""
+    if (given := table.asked.get("p_column")) is None:
+        return bool((contrast.sides or [contrast])[0].best(P_VALUES[:-1]))
+    titled = statistic_in(table.columns[table.pick(given)].title)
+    return titled is not None and titled.meaning in P_VALUES[:-1]
+
+
+def _base(table: Table, column: Column, logs: Floats) -> float:
+    """As the title says; or natural, if a column marks the rows above -ln(0.05); or else 10."""
+    if stated := re.search(r"log\W*(2|10)", column.title, re.IGNORECASE):
+        return float(stated[1])
+    for other in table.columns:
+        if other.says("significant|signif|sig") and len(table) > 100:
+            marked = table.coded(other.at).is_in(["+", "TRUE", "True", "yes"])
+            edges = np.nanmax(logs[~marked], initial=0), np.nanmin(logs[marked], initial=np.inf)
+            if np.allclose(edges, -np.log(DEFAULT_MAX_P), atol=0.05):
+                table.report.decide(f"{column} has natural logarithms, as {other} shows.")
+                return float(np.e)
+    table.report.decide(f"{column} was read as logarithms to base 10.")
+    return 10.0
 
 
 def log_fold_changes(table: Table, contrast: Contrast) -> Floats | None:
@@ -36,18 +73,30 @@ def log_fold_changes(table: Table, contrast: Contrast) -> Floats | None:
     changes, title = table.numbers(at, "fold change"), table.columns[at].title
     statistic = statistic_in(title)
     is_ratio = statistic.meaning == "fold" if statistic else not (changes <= 0).any()
+    is_ratio |= table.columns[at] in contrast.columns.get("fold", ())
     # Some programs write a halving as -2, and then no change lies between -1 and 0.
     if "log" in title.lower() or not is_ratio or ((changes < 0) & (changes > -1)).any():
-        return changes * np.log2(10) if re.search(r"log\W*10", title, re.I) else changes
+        base = (
+            10
+            if re.search(r"log\W*10", title, re.I)
+            else np.e
+            if _NATURAL_FOLD.search(title)
+            else 2
+        )
+        if base != 2:
+            table.report.decide(f"Logarithms in {table.title(at)} were turned into base 2.")
+        return changes * np.log2(base)
     table.report.decide(f"Ratios in {table.title(at)} were turned into log2 fold changes.")
     with np.errstate(divide="ignore"):
         return np.log2(np.abs(changes)) * np.where(changes < 0, -1, 1)
 
 
-def signed_values(table: Table, contrast: Contrast) -> Floats | None:
+def signed_values(table: Table, contrast: Contrast) -> tuple[Floats | None, ValueKind]:
     """The test statistic if it has the sign of the change, as t and Wald's do; or the change."""
     changes = log_fold_changes(table, contrast)
-    has_p = bool(contrast.best(P_VALUES))
+    is_difference = contrast.best(FOLD_CHANGES) == contrast.columns.get("difference")
+    kind: ValueKind = "difference" if is_difference else "log2 fold change"
+    has_p = bool(contrast.best(P_VALUES) or contrast.sides)
     signed = [
         column
         for column in contrast.best(TEST_STATISTICS)
@@ -55,13 +104,39 @@ def signed_values(table: Table, contrast: Contrast) -> Floats | None:
         and _is_signed(table.numbers(column.at), changes, has_p)
     ]
     if (at := table.choose("value_column", signed)) is not None:
-        changes = table.numbers(at)
+        changes, kind = table.numbers(at), _kind_of(table.columns[at])
+        # The fold change only confirmed the sign.
+        table.roles[at] = "values"
     if changes is None or table.asked.get("value_column") == "none":
-        return None
+        return None, "unstated"
     infinite = np.isinf(changes)
     rows = True if contrast.rows is None else contrast.rows
     table.report.count("infinite values taken as missing", (infinite & rows).sum())
-    return np.where(infinite, np.nan, changes)
+    changes[infinite] = np.nan
+    return changes, kind
+
+
+def _kind_of(column: Column) -> ValueKind:
+    """What a column holds that is taken as it stands."""
+    titled = statistic_in(column.title)
+    meaning = titled.meaning if titled else ""
+    if (
+        meaning == "statistic"
+        and titled
+        and not (titled.is_vague and titled.contrast and column.title[0] not in "tz")
+    ):
+        return (
+            "t"
+            if column.says("t|tvalue|tstat(istic)?")
+            else "z"
+            if column.says("z|zscores?")
+            else "statistic"
+        )
+    if meaning == "log fold" and not re.search(rf"log\W*10|{_NATURAL_FOLD.pattern}", column.title):
+        return "log2 fold change"
+    return (
+        "difference" if meaning == "difference" else "score" if meaning == "score" else "unstated"
+    )
 
 
 def _is_signed(values: Floats, changes: Floats | None, has_p: bool) -> bool:
@@ -88,6 +163,9 @@ def passing(table: Table, contrast: Contrast, max_p: float | None, min_fold: flo
         max_p = max_p or DEFAULT_MAX_P
         keep &= (p <= max_p) | (max_p == 1)
         table.report.decide(f"Kept the rows with a p-value of at most {max_p:g}.")
+    elif contrast.probabilities and table.asked.get("p_column") is None:
+        doubt = "has no p-values, but perhaps probabilities that rise for a hit, in"
+        raise table.unsure("p_column", doubt, contrast.probabilities)
     elif max_p is not None:
         raise table.unsure("p_column", "has no column of p-values, such as padj")
     if min_fold is not None:

@@ -21,8 +21,10 @@ from pathloom.formats.options import KINDS, OPTIONS
 from pathloom.formats.pathways import read_pathways
 from pathloom.formats.regulons import read_regulons
 from pathloom.formats.tables import Table
-from pathloom.formats.tables.choosing import find_contrasts, sample_columns, statistics
+from pathloom.formats.tables.choosing import sample_columns
+from pathloom.formats.tables.contrasts import find_contrasts
 from pathloom.formats.tables.rows import opening_text
+from pathloom.formats.tables.statistics import statistics
 from pathloom.formats.tables.table import opened
 from pathloom.names import Names
 from pathloom.report import Report

@@ -16,15 +16,10 @@ from pathloom.formats import list_layouts as layouts
 from pathloom.formats.files import PathLike, is_workbook
 from pathloom.formats.gmt import is_gmt, read_gene_set
 from pathloom.formats.tables import Choice, Table, read_table
-from pathloom.formats.tables.choosing import (
-    Contrast,
-    choose_names,
-    find_contrasts,
-    genuine_rows,
-    named_contrast,
-)
+from pathloom.formats.tables.choosing import choose_names, genuine_rows
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Kind
+from pathloom.formats.tables.contrasts import Contrast, find_contrasts, named_contrast
 from pathloom.formats.tables.marks import (
     MISSING_IDS,
     Role,
@@ -251,7 +246,7 @@ def _values(
     if contrast.columns and not any(map(layouts.is_value_title, candidates)):
         candidates = []
     if not candidates and table.asked["value_column"] is None:
-        return differential.signed_values(table, contrast), False
+        return differential.signed_values(table, contrast)[0], False
     if (column := table.choose("value_column", candidates)) is None:
         return None, False
     if table.columns[column].mostly(sign_of) and not table.columns[column].is_numeric:

@@ -1,6 +1,5 @@
 """Regulons: which genes a transcription factor controls, or which sites a kinase phosphorylates."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,20 +9,10 @@ import numpy as np
 import pandas as pd
 
 from pathloom.errors import InputError
+from pathloom.model.sites import split_site
 from pathloom.report import Report
 
 COLUMNS = ["regulator", "target", "weight", "references"]
-_SITE = re.compile(r"(.+)_([A-Z]\d+)")
-
-
-def split_site(label: str) -> tuple[str, str]:
-    """A phosphosite's protein and residue. Any other label has no residue.
-
-    >>> split_site("MAPK1_T185"), split_site("MAPK1")
-    (('MAPK1', 'T185'), ('MAPK1', ''))
-    """
-    site = _SITE.fullmatch(label)
-    return (site[1], site[2]) if site else (label, "")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,16 +22,18 @@ class Regulons:
     ``table`` has a row for each pair, sorted, with the columns regulator, target, weight and
     references. The weight is positive if the regulator raises the target, and negative if it
     lowers it. References are PubMed ids joined by ``|``, or blank. ``target_kind`` says whether
-    the targets are genes or phosphosites, which are written ``MAPK1_T185``.
+    the targets are genes or phosphosites, which are written ``MAPK1_T185``. ``windows`` has the
+    sequence around each site, where it is known.
     """
 
     table: pd.DataFrame
     target_kind: Literal["genes", "sites"] = "genes"
     report: Report = field(default_factory=Report)
+    windows: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_table(cls, table: pd.DataFrame, report: Report | None = None) -> "Regulons":
-        """Build from the columns regulator, target, weight and, if known, references.
+        """Build from the columns regulator, target, weight and, if known, references and window.
 
         A pair that is listed twice keeps its strongest weight and all its references. One that
         is listed with both signs says nothing of its regulator's activity, and is left out.
@@ -52,6 +43,8 @@ class Regulons:
         <Regulons: 1 regulators, 2 target genes, 2 pairs>
         """
         report = report or Report()
+        known = table[table["window"].fillna("") != ""] if "window" in table else None
+        windows = {} if known is None else dict(zip(known["target"], known["window"], strict=True))
         table = table.reindex(columns=COLUMNS, fill_value="").astype({"weight": float})
         if not np.isfinite(table["weight"]).all() or not table["weight"].all():
             raise InputError("Each weight of a regulon must be a positive or negative number.")
@@ -60,7 +53,7 @@ class Regulons:
             table = pd.concat([table[~repeated], _merged(table[repeated], report)])
         table = table.sort_values(COLUMNS[:2], ignore_index=True)
         sites = [bool(split_site(target)[1]) for target in table["target"].unique().tolist()]
-        return cls(table, "sites" if 2 * sum(sites) > len(sites) else "genes", report)
+        return cls(table, "sites" if 2 * sum(sites) > len(sites) else "genes", report, windows)
 
     def __repr__(self) -> str:
         targets = f"{self.table['target'].nunique():,} target {self.target_kind}"
@@ -83,7 +76,8 @@ class Regulons:
         table = self.table.assign(
             regulator=self.table["regulator"].map(ids), target=self.table["target"].map(new)
         )
-        return replace(self, table=Regulons.from_table(table).table)
+        windows = {new[old]: window for old, window in self.windows.items() if old in new}
+        return replace(self, table=Regulons.from_table(table).table, windows=windows)
 
 
 def _merged(rows: pd.DataFrame, report: Report) -> pd.DataFrame:

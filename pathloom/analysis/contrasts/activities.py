@@ -11,7 +11,8 @@ from scipy.special import ndtr, stdtr
 from pathloom.analysis.contrasts.tables import Contrasts, contrasts_of
 from pathloom.errors import InputError
 from pathloom.model.network import Floats, Ints
-from pathloom.model.regulons import Regulons, split_site
+from pathloom.model.regulons import Regulons
+from pathloom.model.sites import split_site
 from pathloom.model.symbols import with_symbols
 from pathloom.names import Names
 

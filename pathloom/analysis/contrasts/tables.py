@@ -13,9 +13,11 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from pathloom.errors import InputError, listed
-from pathloom.formats.measurements import Measurements, read_measurements
+from pathloom.formats.measurements import read_measurements
+from pathloom.model.measurements import Measurements
 from pathloom.model.network import Floats, Ints, Mask, Network
-from pathloom.model.regulons import Regulons, split_site
+from pathloom.model.regulons import Regulons
+from pathloom.model.sites import split_site
 from pathloom.names import Names
 from pathloom.report import Report
 

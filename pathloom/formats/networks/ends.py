@@ -7,10 +7,10 @@ from itertools import permutations
 from pathloom.errors import InputError
 from pathloom.formats.networks.relations import holds_relations
 from pathloom.formats.tables import Table
-from pathloom.formats.tables.choosing import statistics
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column, Kind, name_ranks, same_proteins
 from pathloom.formats.tables.marks import heading_roles, is_number
+from pathloom.formats.tables.statistics import statistics
 from pathloom.formats.tables.titles import FOLD_CHANGES, fold, naming
 from pathloom.names import Names
 

@@ -10,6 +10,8 @@ Role = Literal["sources", "targets"]
 MISSING = ("", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
 # NA may be somebody's gene, so these alone are surely no id.
 MISSING_IDS = ("", "-", "--", "---", "#N/A", "UNKNOWN", "nan", "NaN")
+# What programs and spreadsheets write where they could not measure or compute a number.
+NOT_MEASURED = r"(?i)^(#[a-z/0]+[!?]|n\.? ?d(ef)?\.?|filtered|not (detected|quantified|found)|\.)$"
 NO_ROLE = (*MISSING, "intermediate", "other")
 
 _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")

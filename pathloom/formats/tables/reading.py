@@ -4,9 +4,10 @@ This copes with a byte-order mark, any line ending, tabs, commas, semicolons or 
 commas, quotes, stray spaces, blank rows, comments, titles above the header, and no header.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import dropwhile, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,9 +22,9 @@ from pathloom.formats.tables.headers import find_header
 from pathloom.formats.tables.marks import is_number
 from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES, Dialect, Row, is_comment
 from pathloom.formats.tables.sheets import Workbook
-from pathloom.formats.tables.table import Table
+from pathloom.formats.tables.table import Cells, Table, cleaned
 from pathloom.formats.tables.titles import fold, naming
-from pathloom.model.network import Ints
+from pathloom.model.network import Ints, Mask
 from pathloom.report import Report
 
 # STRING's human network has about 13.7 million.
@@ -42,6 +43,7 @@ def read_table(
     known: Collection[str] = (),
     comments: str = "#",
     delimiter: str | None = None,
+    book: Workbook | None = None,
 ) -> Table:
     """Open delimited text (plain, gzip or zip) or a workbook's ``sheet``.
 
@@ -49,12 +51,13 @@ def read_table(
     ``known`` titles is the header whatever stands above it, and the first sheet with one is the
     default. Rows that open with one of the characters in ``comments`` are skipped, except for a
     header written as a comment. A header one cell short, as R writes it, gets a blank first title.
+    ``book`` is the workbook, if it is open already.
     """
     name, report = Path(path).name, Report()
     dialect = None if is_workbook(path) else splitting.find_dialect(path, comments)
     if dialect and delimiter:
         dialect = Dialect(delimiter, quoted=False)
-    cells = [] if dialect else _sheet_cells(Workbook(path), sheet, known, report)
+    cells = [] if dialect else _sheet_cells(book or Workbook(path), sheet, known, report)
 
     def all_rows() -> Iterator[Row]:
         return splitting.text_rows(path, dialect) if dialect else iter(cells)
@@ -80,10 +83,11 @@ def read_table(
         report.decide(f"Skipped {skipped} title row(s) at the top of {name}.")
     start = top[first].line
 
-    def load(columns: list[int]) -> tuple[list[Coded], Ints]:
-        loaded = None
+    def load(columns: list[int]) -> tuple[Sequence[Cells], Ints]:
+        loaded: tuple[Sequence[Cells], Ints] | None = None
         if dialect and len(top) == SAMPLE_LINES:
-            loaded = _load_regular(path, dialect, start, width, columns)
+            numeric = {at for at in columns[1:] if _has_decimals(row[at] for row in preview)}
+            loaded = _load_regular(path, dialect, start, width, columns, numeric)
         if loaded is None:
             below = dropwhile(
                 lambda row: row.line < start, all_rows() if top[SAMPLE_LINES - 1 :] else top
@@ -128,8 +132,8 @@ def _lacks_corner(names: list[str], body: list[list[str]]) -> bool:
 
 
 def _load_regular(
-    path: PathLike, dialect: Dialect, start: int, width: int, columns: list[int]
-) -> tuple[list[Coded], Ints] | None:
+    path: PathLike, dialect: Dialect, start: int, width: int, columns: list[int], numeric: set[int]
+) -> tuple[list[Coded | pa.ChunkedArray], Ints] | None:
     """Read with Arrow, or return None if some line does not have exactly ``width`` cells."""
     names = [str(column) for column in range(width)]
     wanted = [names[column] for column in columns]
@@ -138,9 +142,9 @@ def _load_regular(
     parsing = pyarrow.csv.ParseOptions(
         delimiter=dialect.delimiter, quote_char=quote, ignore_empty_lines=False
     )
-    converting = pyarrow.csv.ConvertOptions(
-        column_types=dict.fromkeys(wanted, _CODED), include_columns=wanted
-    )
+    # Names repeat down a long file, so they are coded block by block to save memory.
+    types = {names[at]: pa.string() if at in numeric else _CODED for at in columns}
+    converting = pyarrow.csv.ConvertOptions(column_types=types, include_columns=wanted)
     batches, count = [], 0
     with open_input(path) as stream:
         # Blocks are read here and not by Arrow's threads, which would outlive an error.
@@ -157,18 +161,11 @@ def _load_regular(
             batches.append(batch)
             count += len(batch)
             _check_rows(count, Path(path).name)
-    loaded = [_cleaned(column) for column in pa.concat_tables(batches).columns]
-    if dialect.delimiter == " " and any("" in column for column in loaded):
+    whole = zip(columns, pa.concat_tables(batches).columns, strict=True)
+    loaded = [cells if at in numeric else cleaned(cells) for at, cells in whole]
+    if dialect.delimiter == " " and any(_equals(column, "").any() for column in loaded):
         return None
     return loaded, np.arange(start, start + count, dtype=np.int32)
-
-
-def _cleaned(column: pa.ChunkedArray) -> Coded:
-    coded = Coded.from_arrow(column)
-    texts = pc.replace_substring(pc.utf8_trim(coded.texts, PADDING), "\xa0", " ")
-    if pc.any(pc.starts_with(texts, '"')).as_py():
-        texts = pc.utf8_trim(pc.replace_substring_regex(texts, '^"([^"]*)"$', r"\1"), PADDING)
-    return coded if texts.equals(coded.texts) else coded.renamed(texts)
 
 
 def _load_rows(
@@ -197,18 +194,38 @@ def _check_rows(count: int, name: str) -> None:
         raise LimitError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Filter it first.")
 
 
+def _has_decimals(cells: Iterable[str]) -> bool:
+    """Whether a column opens with a number that is unlikely to recur, or has nothing at its top."""
+    first = next((cell for cell in cells if cell not in ("", "NA")), "0.0")
+    return "." in first and is_number(first)
+
+
+def _equals(cells: Coded | pa.ChunkedArray, text: str) -> Mask:
+    if isinstance(cells, Coded):
+        return cells.equals(text)
+    return pc.equal(pc.utf8_trim(cells, f'{PADDING}"'), text).to_numpy()
+
+
 def _without_filler(
-    loaded: list[Coded], lines: Ints, columns: list[int], header: Sequence[str], comments: str
-) -> tuple[list[Coded], Ints]:
+    loaded: Sequence[Any], lines: Ints, columns: list[int], header: Sequence[str], comments: str
+) -> tuple[Sequence[Cells], Ints]:
     """Drop blank rows, comments, and the repeated headers of files that were joined."""
-    filler = np.logical_and.reduce([column.equals("") for column in loaded])
+
+    def rows_of(texts: Iterable[str]) -> Mask:
+        rows = np.ones(len(lines), bool)
+        for cells, text in zip(loaded, texts, strict=True):
+            if not (rows := rows & _equals(cells, text)).any():
+                break
+        return rows
+
+    filler = rows_of([""] * len(loaded))
     if len(columns) > 1 and columns[-1] < len(header):
-        pairs = zip(loaded, columns, strict=True)
-        filler |= np.logical_and.reduce([cells.equals(header[at]) for cells, at in pairs])
+        filler |= rows_of(header[at] for at in columns)
     if columns[0] == 0 and any(
         pc.any(pc.starts_with(loaded[0].texts, c)).as_py() for c in comments
     ):
         filler |= loaded[0].test(lambda cell: is_comment(cell, comments))
     if not filler.any():
         return loaded, lines
-    return [column[~filler] for column in loaded], lines[~filler]
+    kept = ~filler
+    return [c[kept] if isinstance(c, Coded) else c.filter(kept) for c in loaded], lines[kept]

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -40,10 +41,21 @@ class Workbook:
         if not self._sheets:
             raise InputError(f"{self.name} is empty. Check that it was saved with its data.")
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
-        """The sheets' names, less those such as "Notes" if there are others."""
-        return [title for title in self._sheets if not _ASIDE.fullmatch(title)] or [*self._sheets]
+        """The sheets' names, less notes and legends if there are others."""
+        titles = [title for title in self._sheets if not _ASIDE.fullmatch(title)]
+        return [t for t in titles if len(titles) == 1 or not self._explains(t)] or [*self._sheets]
+
+    def _explains(self, title: str) -> bool:
+        """Whether a sheet is a legend: a few rows of words, most of them with a sentence."""
+        sheet = self._sheets[title]
+        if sheet.height > 200:
+            return False
+        rows = [cells for row in sheet.iter_rows() if (cells := [c for c in row if c != ""])]
+        worded = [row for row in rows if len(row) < 4 and all(isinstance(c, str) for c in row)]
+        prose = [row for row in worded if len(row[-1].split()) > 3 and not row[0].isupper()]
+        return 2 * len(prose) > len(rows)
 
     def rows(self, title: str | None = None) -> Iterator[list[str]]:
         """Every row of a sheet, by default the first. A cell merged downwards fills its rows."""

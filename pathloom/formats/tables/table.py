@@ -20,8 +20,8 @@ from pathloom.errors import ChoiceError, InputError, NotFoundError, listed
 from pathloom.formats.options import OPTIONS
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column
-from pathloom.formats.tables.marks import MISSING, MISSING_IDS, is_flag, truth
-from pathloom.formats.tables.rows import SAMPLE_LINES, clean
+from pathloom.formats.tables.marks import MISSING, MISSING_IDS, NOT_MEASURED, is_flag, truth
+from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES, clean
 from pathloom.formats.tables.sheets import cell_text
 from pathloom.formats.tables.titles import fold
 from pathloom.model.network import Floats, Ints, Mask
@@ -31,11 +31,15 @@ from pathloom.report import Report
 opened: ContextVar[list["Table"] | None] = ContextVar("opened_tables", default=None)
 
 _NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)$"
+_USUAL_BLANKS = pa.array(["", " ", "NA", "#N/A"])
+_GLIMPSED = 1000
 
 # A column's title, its number from 1, or "none".
 Choice = str | int | None
+# A column is coded only when its text is asked for, which that of numbers seldom is.
+Cells = Coded | pa.ChunkedArray | pd.Series
 # Given the columns wanted, returns them and each row's line.
-Loader = Callable[[list[int]], tuple[list[Coded], Ints]]
+Loader = Callable[[list[int]], tuple[Sequence[Cells], Ints]]
 
 
 @dataclass
@@ -59,10 +63,13 @@ class Table:
     delimiter: str = ""
     remarks: list[list[str]] = field(default_factory=list)
     na_is_missing: bool = False
+    # Whether a cell such as #DIV/0! or Filtered is a missing number, and no fault.
+    has_unmeasured: bool = False
     asked: dict[str, Choice] = field(default_factory=dict)
     roles: dict[int, str] = field(default_factory=dict)
     touched: set[int] = field(default_factory=set)
-    _columns: dict[int, Coded] = field(default_factory=dict)
+    _columns: dict[int, Cells] = field(default_factory=dict)
+    _numbers: dict[int, Floats | None] = field(default_factory=dict)
     _lines: Ints = field(default_factory=lambda: np.empty(0, np.int32))
 
     def __post_init__(self) -> None:
@@ -73,8 +80,8 @@ class Table:
     def from_frame(cls, frame: pd.DataFrame, name: str, unit: str = "row") -> "Table":
         """A data frame as a table. Columns that are only numbered count as no header."""
 
-        def load(columns: list[int]) -> tuple[list[Coded], Ints]:
-            return [_as_text(frame.iloc[:, at]) for at in columns], np.arange(1, len(frame) + 1)
+        def load(columns: list[int]) -> tuple[list[Cells], Ints]:
+            return [frame.iloc[:, at] for at in columns], np.arange(1, len(frame) + 1)
 
         top = [_as_text(frame.iloc[:SAMPLE_LINES, at]).tolist() for at in range(frame.shape[1])]
         named = any(isinstance(title, str) for title in frame.columns)
@@ -168,13 +175,19 @@ class Table:
                 "needed. Separate columns by tabs, commas, semicolons or spaces."
             )
         loaded, self._lines = self.loader(wanted)
-        self._columns = dict(zip(wanted, loaded, strict=True))
+        self._columns, self._numbers = dict(zip(wanted, loaded, strict=True)), {}
 
     def coded(self, column: int) -> Coded:
         """A column as its distinct texts and a code for each row."""
+        self.touched.add(column)
+        if not isinstance(cells := self._cells(column), Coded):
+            cells = _as_text(cells) if isinstance(cells, pd.Series) else cleaned(cells)
+            self._columns[column] = cells
+        return cells
+
+    def _cells(self, column: int) -> Cells:
         if not self._columns:
             self.load(range(max(self.width, column + 1)))
-        self.touched.add(column)
         return self._columns[column]
 
     def ids(self, column: int) -> Coded:
@@ -186,24 +199,65 @@ class Table:
     def replace(self, column: int, cells: Coded) -> None:
         """Put cells derived from a loaded column in its place, so that errors name their lines."""
         self._columns[column] = cells
+        self._numbers.pop(column, None)
 
     def __len__(self) -> int:
         if not self._columns:
-            self.coded(0)
+            self._cells(0)
         return len(self._lines)
 
     def text(self, column: int) -> NDArray[np.object_]:
         """A column's cells, with an empty string for a blank."""
         return self.coded(column).to_numpy()
 
+    def _plain_numbers(self, column: int) -> Floats | None:
+        """The numbers of a column in which every cell is one as it stands, or is missing."""
+        if column not in self._numbers:
+            cells = self._cells(column)
+            if isinstance(cells, pd.Series):
+                is_plain = cells.dtype.kind in "iuf"
+                found = cells.to_numpy(float, na_value=np.nan) if is_plain else None
+            elif isinstance(cells, Coded):
+                found = _cast(cells.texts)
+                found = None if found is None else found[cells.codes]
+            else:
+                found = _cast(cells)
+            self._numbers[column] = found
+        return self._numbers[column]
+
+    def is_plain(self, column: int) -> bool:
+        return self._plain_numbers(column) is not None
+
+    def glimpse(self, column: int, every_row: bool = False) -> Floats:
+        """The numbers in rows from all over the table, to judge a column by. Text is NaN."""
+        step = 1 if every_row else max(len(self) // _GLIMPSED, 1)
+        cells = self._cells(column)
+        if isinstance(cells, pa.ChunkedArray) and self._numbers.get(column) is None:
+            texts = cells.take(np.arange(0, len(self), step))
+        elif (plain := self._plain_numbers(column)) is not None:
+            return plain[::step]
+        else:
+            texts = self.coded(column)[::step].to_arrow()
+        if (plain := _cast(texts)) is not None:
+            return plain
+        texts = pc.replace_substring(pc.utf8_trim(texts, f'{PADDING}<"'), ",", ".")
+        return _readable(pc.replace_substring(texts, "\N{MINUS SIGN}", "-"))
+
     def numbers(self, column: int, what: str = "value") -> Floats:
         """A column as numbers, NaN where blank or NA. Any other text is refused by its line."""
+        self.touched.add(column)
+        if (plain := self._plain_numbers(column)) is not None:
+            return plain.copy()
         cells = self.coded(column)
         texts = pc.replace_substring(cells.texts, "\N{MINUS SIGN}", "-")
         missing = pc.is_in(pc.ascii_lower(texts), pa.array(MISSING))
+        if (
+            self.has_unmeasured
+            and (odd := pc.match_substring_regex(texts, NOT_MEASURED)).true_count
+        ):
+            self.report.decide(f"Cells such as {texts.filter(odd)[0]} were taken as missing.")
+            missing = pc.or_(missing, odd)
         texts = pc.if_else(missing, None, texts)
-        with suppress(pa.ArrowInvalid):
-            return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)[cells.codes]
 
         def matches(candidates: Any, pattern: str) -> NDArray[np.bool_]:
             found = pc.match_substring_regex(candidates, pattern).fill_null(False)
@@ -219,8 +273,7 @@ class Table:
             self.refuse(thousands, column, fault)
         if commas.any():
             self.report.decide("Commas in numbers were read as decimal commas.")
-        readable = pc.if_else(pc.match_substring_regex(pointed, _NUMBER), pointed, None)
-        return readable.cast(pa.float64()).to_numpy(zero_copy_only=False)[cells.codes]
+        return _readable(pointed)[cells.codes]
 
     def flags(self, column: int, blank: bool | None = False, remedy: str = "Correct it.") -> Mask:
         """A column of true and false in any usual spelling. ``blank=None`` refuses a blank."""
@@ -243,6 +296,27 @@ class Table:
             row = int(bad.argmax())
             cell = self.coded(column)[row : row + 1].tolist()[0]
             raise InputError(f"{self.place(row)}: {cell[:60]!r} in {self.title(column)} {fault}")
+
+
+def cleaned(column: pa.ChunkedArray) -> Coded:
+    """Cells as Arrow read them, without the space and the quotes around them."""
+    coded = Coded.from_arrow(column.dictionary_encode())
+    texts = pc.replace_substring(pc.utf8_trim(coded.texts, PADDING), "\xa0", " ")
+    if pc.any(pc.starts_with(texts, '"')).as_py():
+        texts = pc.utf8_trim(pc.replace_substring_regex(texts, '^"([^"]*)"$', r"\1"), PADDING)
+    return coded if texts.equals(coded.texts) else coded.renamed(texts)
+
+
+def _cast(texts: Any) -> Floats | None:
+    with suppress(pa.ArrowInvalid):
+        known = pc.if_else(pc.is_in(texts, _USUAL_BLANKS), None, texts)
+        return known.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return None
+
+
+def _readable(texts: Any) -> Floats:
+    numbers = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, None)
+    return numbers.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def _as_text(values: pd.Series) -> Coded:

@@ -36,12 +36,13 @@ _LOG = "log (2|10)?"
 P_VALUES = ("adjusted p", "fdr", "q", "bonferroni", "p")
 FOLD_CHANGES = ("log fold", "difference", "fold")
 TEST_STATISTICS = ("statistic", "score")
+EFFECTS = FOLD_CHANGES + TEST_STATISTICS
 # Each statistic's meaning, its words, and whether they are too common to count alone.
 _STATISTICS = (
     ("summary", "lfc se|se|std err(or)?|sd|ci|conf (low|high)|rank|abs(olute)?|df", False),
     ("adjusted p", f"({_ADJUSTED} )+{_P}|{_P} {_ADJUSTED}", False),
     ("fdr", "b?fdr( q val(ue)?)?|bh|false discovery rate", False),
-    ("q", "q val(ue)?s?", False),
+    ("q", "[qs] val(ue)?s?", False),
     ("bonferroni", f"(bonferroni|fwer)( {_P})?", False),
     ("p", f"p val(ue)?s?|(m|neg)?{_LOG} {_P}", False),
     (
@@ -52,10 +53,13 @@ _STATISTICS = (
     ("fold", "fold( changes?)?|fc", False),
     ("statistic", "((test|t|wald) )?stat(istic)?|wald|[tz] (scores?|value)|norm z|nes", False),
     ("summary", "base mean|ave expr|log cpm", False),
+    # These describe a ratio or a spectrum, and rule out the common words below.
+    ("summary", "counts?|variability|cv|weight|error|ppm|m/z|retention|calibrat(ed|ion)", True),
     ("difference", "diff(erence)?|coef(ficient)?|estimate|beta|effect size|^b$", True),
     ("fold", "ratio", True),
     ("score", "scores?", True),
-    ("p", r"(?<!\d)p$", True),
+    ("p", r"(?<!\d)p$|^p(?=[\W_][a-z])", True),
+    ("q", r"^q(?=$|[\W_][a-z])", True),
     ("statistic", r"(?<!\d)[tz](?!\d)", True),
     ("summary", "mean|average|^(f|lr)$", True),
 )
@@ -115,6 +119,6 @@ def statistic_in(title: str) -> Statistic | None:
         if found := pattern.search(title):
             before, after = title[: found.start()], title[found.end() :]
             parts = (_FILLER_WORDS.sub("", part).strip(" _.:|-#[]") for part in (before, after))
-            rest = " ".join(filter(fold, parts))
+            rest = " ".join(filter(fold, parts)).lstrip("): _.").rstrip("( ")
             return Statistic(meaning, re.sub(r"^\(?([^()]*)\)?$", r"\1", rest), is_vague)
     return None

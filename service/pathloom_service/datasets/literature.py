@@ -4,7 +4,7 @@ import pandas as pd
 
 from pathloom.analysis.novelty import Literature
 from pathloom.model.pairs import ENDS
-from pathloom.model.regulons import split_site
+from pathloom.model.sites import split_site
 from pathloom_service.datasets.catalog import Scope
 from pathloom_service.store import observations
 

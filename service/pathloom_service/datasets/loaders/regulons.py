@@ -7,7 +7,8 @@ import pandas as pd
 
 from pathloom.errors import counted
 from pathloom.formats.regulons import read_regulons
-from pathloom.model.regulons import Regulons, split_site
+from pathloom.model.regulons import Regulons
+from pathloom.model.sites import split_site
 from pathloom.names import Names
 from pathloom.names.loading import check_fit
 from pathloom_service.datasets.catalog import Catalog

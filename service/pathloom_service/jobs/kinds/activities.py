@@ -13,7 +13,8 @@ from pathloom.analysis.contrasts.tables import Contrasts, by_id, checked
 from pathloom.analysis.contrasts.verdicts import verdict_note
 from pathloom.errors import InputError, LimitError, NotFoundError, listed
 from pathloom.formats.citation import ULM
-from pathloom.model.regulons import Regulons, split_site
+from pathloom.model.regulons import Regulons
+from pathloom.model.sites import split_site
 from pathloom.report import Report
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs.kinds.registry import Kind, Plan, scope_of

@@ -1,0 +1,88 @@
+"""What a column's numbers say of it. A title only proposes, and these confirm or veto."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from pathloom.formats.tables.columns import Column
+from pathloom.formats.tables.table import Table
+from pathloom.model.network import Floats
+
+# With fewer rows than this, a whole contrast may by chance have one sign.
+ENOUGH_ROWS = 20
+_SAYS_LOG = re.compile(r"(?<![A-Za-z])(m|neg)?log(?![a-z]{2})|Log(?![a-z]{2})|^logp")
+
+
+class Trend(NamedTuple):
+    """Goodman and Kruskal's gamma, from -1 to 1, and about how many rows it rests on."""
+
+    gamma: float
+    rows: float
+
+    @property
+    def deviations(self) -> float:
+        """How far it lies from what unrelated columns give."""
+        return 1.5 * self.gamma * self.rows**0.5
+
+
+def trend(first: Floats, second: Floats) -> Trend:
+    """Whether one column rises with another. Ties, which adjusted p-values abound in, are skipped.
+
+    >>> trend(np.array([0.001, 0.2, 1, 1]), np.array([5, 2, 0.1, 0.3])).gamma
+    -1.0
+    """
+    both = np.isfinite(first) & np.isfinite(second)
+    first, second, count = first[both], second[both], int(both.sum())
+    if count < 2:
+        return Trend(0, 0)
+    shifts = np.arange(1, count) if count <= 60 else np.arange(1, 7) * count // 13
+    others = (np.arange(count) + shifts[:, None]) % count
+    orders = np.sign(first - first[others]) * np.sign(second - second[others])
+    untied = np.count_nonzero(orders)
+    return Trend(float(orders.sum() / max(untied, 1)), untied / len(shifts))
+
+
+def known(values: Floats) -> Floats:
+    return values[np.isfinite(values)]
+
+
+def is_around_zero(values: Floats) -> bool:
+    """Whether numbers have both signs, as changes do and scores of quality do not."""
+    values = known(values)
+    down, up = np.count_nonzero(values < 0), np.count_nonzero(values > 0)
+    if down + up < 2 * ENOUGH_ROWS:
+        return down > 0
+    return 20 * min(down, up) >= down + up
+
+
+def is_ratio(values: Floats) -> bool:
+    """Whether positive numbers lie on both sides of 1, and are not counts."""
+    values = known(values)
+    if len(values) < ENOUGH_ROWS:
+        return True
+    return bool((values % 1).any()) and is_around_zero(values - 1)
+
+
+def as_change(values: Floats, may_be_ratio: bool) -> Floats:
+    """Numbers around zero, whether they are logarithms already or plain ratios."""
+    if not may_be_ratio or (values < 0).any():
+        return values
+    return np.log2(np.where(values > 0, values, np.nan))
+
+
+def is_logged(title: str, p: Floats) -> bool:
+    """Whether a column of p-values holds their logarithms."""
+    if "log" not in title.lower():
+        return False
+    return bool(((p < 0) | (p > 1)).any() or (len(known(p)) < 50 and _SAYS_LOG.search(title)))
+
+
+def glimpse_p(table: Table, column: Column) -> Floats:
+    p = table.glimpse(column.at)
+    return 10 ** -np.abs(p) if is_logged(column.title, p) else p
+
+
+def same_signs(first: Floats, second: Floats) -> bool:
+    products = known(np.sign(first) * np.sign(second))
+    return 30 * np.count_nonzero(products < 0) <= np.count_nonzero(products) > 0

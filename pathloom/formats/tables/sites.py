@@ -1,0 +1,369 @@
+"""Find a table's phosphosites, whether they are in one cell or spread over columns."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pathloom.formats.tables.choosing import choose_names
+from pathloom.formats.tables.coded import Coded
+from pathloom.formats.tables.columns import Column, Kind, leading
+from pathloom.formats.tables.table import Table
+from pathloom.formats.tables.titles import fold, naming
+from pathloom.model import sites
+from pathloom.model.network import Ints
+from pathloom.model.sites import FLANK, PROTEIN_ID, Site, parse_sites, peptide_windows
+from pathloom.names import Names
+
+_SITE_WORDS = "(p|phospho|phos|ptm|mod)?(sites?|residues?|rsd)|phospho|ptm|modifications?"
+_PLACE_WORDS = f"{_SITE_WORDS}|pos|positions?|locations?|offset"
+_STANDARD = r"^[A-Za-z0-9.-]+_[STY][1-9]\d*$"
+_PEPTIDE = re.compile(r"(?:\[?[A-Z-]+\]?\.)?([A-Za-z]{6,})(?:\.\[?[A-Z-]+\]?)?")
+_LONGEST_PEPTIDE = 60
+_LONGEST_PROTEIN = 40_000
+
+
+@dataclass
+class SiteRows:
+    """For each site that the table states: its row, its protein, its label and its window."""
+
+    rows: Ints
+    labels: Coded
+    windows: Coded | None
+    # For each row of the table.
+    proteins: Coded
+
+
+@dataclass
+class _Found:
+    """For each row, the names of its sites and their windows, each joined by semicolons."""
+
+    column: Column
+    names: Coded
+    windows: Coded | None = None
+    proteins: Coded | None = None
+
+
+def find_sites(table: Table, among: list[Column], names: Names | None) -> SiteRows | None:
+    """The sites of a table that has a row for each, or None. A row with several counts for each."""
+    asked, named = table.asked.get("site_column"), table.asked.get("column")
+    if asked == "none":
+        return None
+    texts = [column for column in among if not column.is_numeric and column.cells]
+    given = [table.columns[table.pick(each)] for each in (asked, named) if each is not None]
+    columns = given[:1] if asked is not None else [*given, *texts]
+    found = (
+        _in_one_cell(table, columns, texts, bool(asked))
+        or _in_two_cells(table, given[:1] if asked else [], among, texts)
+        or _by_sequence(table, columns)
+    )
+    if found is None:
+        if asked is not None:
+            raise table.unsure("site_column", "has no residues such as T185 in", given[:1])
+        return None
+    others = [column for column in among if column.at not in table.roles]
+    proteins = _proteins(table, found, [c for c in others if c is not found.column], names)
+    if asked is None and found.proteins is None and _is_of_proteins(proteins, found):
+        table.roles = {at: r for at, r in table.roles.items() if r not in ("residues", "windows")}
+        return None
+    if found.windows is None:
+        found.windows = _windows(table, [c for c in texts if c.at not in table.roles])
+    return _each_site(table, proteins, found)
+
+
+def _parsed(column: Column) -> list[Site]:
+    """The first site of each judged cell, if most of the cells have one."""
+    if not column.mostly(
+        re.compile(r"(?i)([STYKCH]|Ser|Thr|Tyr|[;_@:~ ])[-_ (]?\d|\d.?[STY]$").search
+    ):
+        return []
+    bare = _has_bare_numbers(column)
+    firsts = [found[0] for cell in column.judged if (found := parse_sites(cell, bare))]
+    return firsts if 2 * len(firsts) > len(column.judged) else []
+
+
+def _has_bare_numbers(column: Column) -> bool:
+    return column.says(_SITE_WORDS) or column.holds(r"[A-Za-z][\w-]*;\d{1,5}(;[A-Z_]*)?")
+
+
+def _is_varied(table: Table, column: Column, found: list[Site]) -> bool:
+    """Sites are many and lie all along proteins, unlike labels such as T24, S3 and KO_vs_T1."""
+    if column.says(_SITE_WORDS):
+        return True
+    is_usual = 2 * sum(site.residue in "STYX" for site in found) > len(found)
+    proteins, furthest = {site.protein for site in found}, max(site.position for site in found)
+    if not (is_usual or len(proteins) > 2) or furthest <= min(3 * len(found), _LONGEST_PEPTIDE):
+        return False
+    has_many = len(table.coded(column.at).texts) > min(len(table) / 4, 30)
+    return (
+        has_many
+        and (len(found) > 1 or len(table) == 1)
+        and not column.holds("(?i).*[\\W_]vs?[\\W_].*")
+    )
+
+
+def _in_one_cell(
+    table: Table, columns: list[Column], texts: list[Column], is_asked: bool
+) -> _Found | None:
+    parsed = {column: found for column in columns if (found := _parsed(column))}
+    peptides = {column: peptide for column in parsed if (peptide := _counted_in(column, texts))}
+    fit = [c for c in parsed if c not in peptides and (is_asked or _is_varied(table, c, parsed[c]))]
+    if not fit:
+        return _in_peptides(table, *next(iter(peptides.items())), texts) if peptides else None
+
+    def rank(column: Column) -> tuple[bool, bool, int]:
+        given = column in table.given()
+        return not given, not any(site.protein for site in parsed[column]), -len(column.cells)
+
+    column = min(fit, key=rank)
+    cells = table.coded(column.at)
+    has_proteins = 2 * sum(bool(site.protein) for site in parsed[column]) > len(parsed[column])
+    table.roles[column.at] = "residues"
+    if has_proteins and pc.match_substring_regex(cells.texts, _STANDARD).false_count == 0:
+        return _Found(column, cells.sub("^.*_", ""), None, cells.sub("_.*", ""))
+    bare = _has_bare_numbers(column) or is_asked
+    each = [parse_sites(text, bare) for text in cells.texts.to_pylist()]
+    found = _Found(column, cells.renamed(";".join(s.name for s in row) for row in each))
+    if has_proteins:
+        found.proteins = cells.renamed(row[0].protein if row else "" for row in each)
+    if any(site.window for site in parsed[column]):
+        found.windows = cells.renamed(row[0].window if len(row) == 1 else "" for row in each)
+    elif peptides:
+        found.windows = _in_peptides(table, *next(iter(peptides.items())), []).windows
+    return found
+
+
+def _counted_in(column: Column, texts: list[Column]) -> Column | None:
+    """The column of peptides along which these residues are counted, if not along the protein."""
+    for other in texts:
+        if other is not column and other.holds(_PEPTIDE.pattern):
+            pairs = list(zip(column.top[:40], other.top[:40], strict=True))
+            fits = [
+                all(_along(parse_sites(cell), peptide))
+                for cell, peptide in pairs
+                if parse_sites(cell)
+            ]
+            if fits and sum(fits) >= 0.9 * len(fits):
+                return other
+    return None
+
+
+def _along(found: list[Site], peptide: str) -> list[str]:
+    """The window that a peptide gives each site, or a blank where it has another residue."""
+    plain = match[1].upper() if (match := _PEPTIDE.fullmatch(peptide)) else ""
+    return [
+        sites.around(plain, site.position - 1)
+        if plain[site.position - 1 : site.position] == site.residue
+        else ""
+        for site in found
+    ]
+
+
+def _in_peptides(table: Table, column: Column, peptide: Column, texts: list[Column]) -> _Found:
+    """Residues counted along a peptide. Its place in the protein, if given, numbers them."""
+    place = next((c for c in texts if c.holds(r".*\[\d+-\d+\].*")), None)
+    table.roles |= {column.at: "residues", peptide.at: "windows"}
+    starts = [""] * len(table)
+    if place is not None:
+        table.roles[place.at] = "residues"
+        starts = table.coded(place.at).sub(r"^[^\[]*(?:\[(\d+)-.*)?$", r"\1").tolist()
+    names, windows = [], []
+    for cell, sequence, start in zip(
+        table.text(column.at), table.text(peptide.at), starts, strict=True
+    ):
+        found = parse_sites(cell)
+        placed = [
+            Site("", site.residue, site.position + int(start) - 1 if start.isdigit() else 0, window)
+            for site, window in zip(found, _along(found, sequence), strict=True)
+            if window
+        ]
+        names.append(";".join(site.name for site in placed))
+        windows.append(";".join(site.window for site in placed))
+    return _Found(column, Coded.of(names), Coded.of(windows))
+
+
+def _in_two_cells(
+    table: Table, given: list[Column], among: list[Column], texts: list[Column]
+) -> _Found | None:
+    """A position in one column, and its residue in another or in the middle of a window."""
+    letters = [c for c in [*given, *texts] if c.holds(r"(?i)([A-Z]|Ser|Thr|Tyr)([;,] ?[A-Z])*")]
+    acids = [c for c in letters if c.says("amino|aminoacid|residue|aa") or _are_acids(c)]
+    numbers = [c for c in [*given, *among] if _are_positions(c)]
+    places = [c for c in numbers if c in given or (c.says(_PLACE_WORDS) and not c.says("peptide"))]
+    places = places or [c for c in numbers if acids and abs(c.at - acids[0].at) == 1]
+    if not places or (given and given[0] not in acids + places):
+        return None
+    place = min(places, key=lambda c: (c not in given, fold(c.title) != "position", -_middle(c)))
+    positions = table.coded(place.at).sub(r"\.0$| ", "")
+    windows = None
+    if acids:
+        table.roles[acids[0].at] = "residues"
+        residues = table.coded(acids[0].at).map(_letters)
+    elif (windows := _windows(table, texts)) is not None:
+        residues = windows.map(lambda window: window[FLANK : FLANK + 1] or sites.UNSTATED_RESIDUE)
+    elif given or place.says(_SITE_WORDS) or fold(place.title) in ("position", "pos"):
+        residues = Coded.repeated(sites.UNSTATED_RESIDUE, len(table))
+    else:
+        return None
+    table.roles[place.at] = "residues"
+
+    def name(pair: str) -> str:
+        # Further positions with no further residue are those in other proteins of a group.
+        each = zip(*(re.split("[;,]", part) for part in pair.split(" ")), strict=False)
+        return ";".join(acid + at for acid, at in each if acid and at.isdigit() and int(at))
+
+    return _Found(place, _joined(residues, positions, " ").map(name), windows)
+
+
+def _letters(cell: str) -> str:
+    return ";".join(
+        found[0].residue
+        for part in re.split("[;,] ?", cell)
+        if (found := parse_sites(f"{part.title()}1"))
+    )
+
+
+def _are_acids(column: Column) -> bool:
+    return "S" in column.judged and 10 * sum(c in ("S", "T", "Y") for c in column.cells) > 8 * len(
+        column.cells
+    )
+
+
+def _are_positions(column: Column) -> bool:
+    if column.kind is not Kind.WHOLE and not column.holds(r"\d+(; ?\d+)+|\d+"):
+        return False
+    is_counter = column.kind is Kind.COUNTER and len(column.top) > 3
+    return not is_counter and 0 < _middle(column) < _LONGEST_PROTEIN / 10
+
+
+def _middle(column: Column) -> float:
+    return median(
+        [int(found[0]) for cell in column.cells if (found := re.match(r"\d+", cell))] or [0]
+    )
+
+
+def _by_sequence(table: Table, columns: list[Column]) -> _Found | None:
+    """Sites that have a window or a marked peptide, and no position."""
+    before = set(table.roles)
+    if (windows := _windows(table, columns)) is None:
+        return None
+
+    def name(cell: str) -> str:
+        return ";".join(Site("", each[FLANK], 0, each).name for each in cell.split(";") if each)
+
+    return _Found(table.columns[min(table.roles.keys() - before)], windows.map(name), windows)
+
+
+def _windows(table: Table, texts: list[Column]) -> Coded | None:
+    """Each row's windows, from the column that has them or else from marked peptides."""
+
+    def window(cell: str) -> str:
+        return sites.centred(re.split("[;|-]", cell, maxsplit=1)[0])
+
+    def has_windows(column: Column) -> bool:
+        middles = [window(cell)[FLANK : FLANK + 1] for cell in column.judged]
+        return 10 * sum(each in ("S", "T", "Y") for each in middles) >= 8 * len(middles)
+
+    def has_marks(column: Column) -> bool:
+        return column.mostly(lambda cell: _is_peptide(cell) and peptide_windows(cell))
+
+    texts = [
+        c
+        for c in texts
+        if c.at not in table.roles and c.mostly(re.compile("[A-Z_]{3}.*[A-Z_]{2}").search)
+    ]
+    readers: list[tuple[Callable[[Column], bool], Callable[[str], str]]] = [
+        (has_windows, window),
+        (has_marks, lambda cell: ";".join(peptide_windows(cell))),
+    ]
+    for holds, read in readers:
+        if column := next(filter(holds, texts), None):
+            table.roles[column.at] = "windows"
+            return table.coded(column.at).map(read)
+    return None
+
+
+def _is_peptide(cell: str) -> bool:
+    bare = re.sub(r"\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|[_.*#@-]", "", cell)
+    return bool(re.fullmatch(r"n?[ACDEFGHIKLMNPQRSTVWYstymcpkq]{6,}\d?", bare)) and 2 * sum(
+        map(str.isupper, bare)
+    ) > len(bare)
+
+
+def _proteins(table: Table, found: _Found, among: list[Column], names: Names | None) -> Coded:
+    """Each row's protein: its symbol if it has one, since that also serves for another organism."""
+    own, asked = found.proteins, table.asked.get("column")
+    if asked is not None and table.pick(asked) != found.column.at:
+        return choose_names(table, among, names)[1].map(leading)
+    symbols = [c for c in among if c.kind is Kind.SYMBOL and naming(c.title) > 1 and not _parsed(c)]
+    ids = [c for c in among if c.kind is Kind.ACCESSION]
+    if own is not None:
+        are_ids = Column(0, "", own[:40].tolist()).mostly(PROTEIN_ID.fullmatch)
+        if asked is not None or not (symbols and are_ids):
+            table.roles[found.column.at] = "names"
+            return own
+    elif asked is not None or (not symbols and not any(c.kind < Kind.PROBE for c in among)):
+        table.roles[found.column.at] = "names"
+        return Coded.repeated(sites.UNSTATED_PROTEIN if found.windows else "", len(table))
+    symbols.sort(key=lambda column: not column.says("genes?|symbols?|gene(name|symbol)s?"))
+    proteins = choose_names(table, symbols[:1] or among, names)[1].map(leading)
+    # A spreadsheet makes dates of symbols such as SEPT2.
+    lacking = proteins.test(lambda name: not name or (name[0].isdigit() and "-" in name))
+    if lacking.any() and symbols and (own is not None or ids):
+        spare = table.ids(ids[0].at).map(leading) if own is None else own
+        table.report.count("rows with no symbol named by their accession", lacking.sum())
+        return proteins.where(~lacking | spare.equals(""), spare)
+    return proteins
+
+
+def _is_of_proteins(proteins: Coded, found: _Found) -> bool:
+    """Whether the rows are proteins, of which a column only lists the modifications."""
+    if len(proteins) < 50:
+        return False
+    is_listing = (
+        found.names.equals("").mean() > 0.3 or found.names.test(lambda n: ";" in n).mean() > 0.5
+    )
+    is_bare = found.names[:1].tolist()[0].startswith(
+        sites.UNSTATED_RESIDUE
+    ) and not found.column.says(_SITE_WORDS)
+    return bool(len(proteins.distinct()) > 0.95 * len(proteins) and (is_listing or is_bare))
+
+
+def _joined(first: Coded, second: Coded, between: str) -> Coded:
+    return Coded.of(pc.binary_join_element_wise(first.to_arrow(), second.to_arrow(), between))
+
+
+def _each_site(table: Table, proteins: Coded, found: _Found) -> SiteRows:
+    lists = pc.split_pattern(found.names.to_arrow(), ";")
+    rows, names = pc.list_parent_indices(lists).to_numpy(), Coded.of(pc.list_flatten(lists))
+    counts = np.bincount(rows, minlength=len(table))
+    table.report.count("rows with several sites, counted for each", (counts > 1).sum())
+    windows = None
+    if found.windows is not None:
+        # Windows are of use only where there is one for each site, in the order of the sequence.
+        split = pc.split_pattern(found.windows.to_arrow(), ";")
+        fits = (pc.list_value_length(split).to_numpy() == counts)[rows]
+        order = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+        if (counts > 1).any():
+            places = np.array(
+                [int(n[1:]) if n[1:].isdigit() else 0 for n in names.texts.to_pylist()]
+            )
+            order[np.lexsort((places[names.codes], rows))] = order.copy()
+        flat = pc.list_flatten(split).take(
+            np.where(fits, split.offsets.to_numpy()[rows] + order, 0)
+        )
+        middles, acids = (
+            pc.utf8_slice_codeunits(flat, FLANK, FLANK + 1),
+            pc.utf8_slice_codeunits(names.to_arrow(), 0, 1),
+        )
+        is_named = pc.match_substring_regex(names.to_arrow(), r"\D$")
+        fits = pc.and_(pa.array(fits), pc.or_(pc.equal(middles, acids), is_named))
+        windows = Coded.of(pc.if_else(fits, flat, ""))
+    stated = ~names.equals("")
+    table.report.count("rows with no site left out", (~stated).sum())
+    labels = _joined(proteins[rows], names, "_")
+    return SiteRows(rows[stated], labels[stated], windows and windows[stated], proteins)
