@@ -24,7 +24,7 @@ def p_values(table: Table, contrast: Contrast) -> Floats | None:
     """The adjusted p-values, or else the plain ones, also where the table has their logarithms."""
     if contrast.sides and table.asked.get("p_column") is None:
         table.report.decide("Each row has the smaller of its two one-sided p-values.")
-        return np.fmin(*(p_values(table, side) for side in contrast.sides))
+        return np.fmin.reduce(np.array([p_values(table, side) for side in contrast.sides]))
     if (at := table.choose("p_column", contrast.best(P_VALUES))) is None:
         return None
     column = table.columns[at]

@@ -19,6 +19,7 @@ from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.marks import MISSING, is_number
 from pathloom.formats.tables.rows import SAMPLE_LINES, Row, read_rows
 from pathloom.formats.tables.statistics import statistics
+from pathloom.formats.tables.table import Cells, only_rows
 from pathloom.formats.tables.titles import P_VALUES, fold
 from pathloom.model.network import Ints, Mask
 from pathloom.names import Names
@@ -221,10 +222,10 @@ def _under(header: Row, path: PathLike, is_data: Callable[[Ints], Mask]) -> Tabl
     """The table of a format that says itself where its header and its data are."""
     table = read_table(path, header=False, comments="#!")
 
-    def load(columns: list[int]) -> tuple[list[Coded], Ints]:
+    def load(columns: list[int]) -> tuple[list[Cells], Ints]:
         loaded, lines = table.loader(columns)
         rows = is_data(lines)
-        return [column[rows] for column in loaded], lines[rows]
+        return [only_rows(column, rows) for column in loaded], lines[rows]
 
     width = max(table.width, len(header.cells))
     titles = header.cells + [""] * (width - len(header.cells))

@@ -86,10 +86,10 @@ def read_measurements(
     >>> read_measurements(table).values["t"].to_dict()
     {'MYC': 8.5, 'JUN': -3.0}
     """
-    asked = {"column": column, "value_column": value_column, "p_column": p_column}
-    asked |= {"fold_column": fold_column, "group_column": group_column, "site_column": site_column}
-    options = {"repeats": repeats, "header": header, "sheet": sheet, "names": names}
-    parts = read_parts(source, contrast=contrast, **asked, **options)
+    options: dict[str, Any] = {"column": column, "value_column": value_column, "p_column": p_column}
+    options |= {"fold_column": fold_column, "group_column": group_column, "sheet": sheet}
+    options |= {"site_column": site_column, "repeats": repeats, "header": header, "names": names}
+    parts = read_parts(source, contrast=contrast, **options)
     if len(parts) > 1:
         doubt = f"{Path(source).name} has sheets of genes and of sites, which make an experiment."
         raise ChoiceError.asking(doubt, "sheet", Workbook(source).titles)
@@ -161,7 +161,7 @@ def _read(
         if numbers is None:
             raise table.unsure("value_column", "has no column with the direction of each change")
         p, rows = differential.p_values(table, each), rows_of(each)
-        places = slice(None)
+        places: Any = slice(None)
         if rows.repeated:
             if repeats is None and previous is None:
                 naming.check_repeats(table, rows)
@@ -190,7 +190,7 @@ def _read(
     table.report.count("sites" if first.are_sites else "names", len(frame))
     table.report.count("contrasts", frame.shape[1])
     tested = pd.concat(p_values, axis=1, sort=False).reindex_like(frame) if p_values else None
-    windows = {}
+    windows: dict[str, str] = {}
     for each_named in named.values():
         if each_named.windows is not None:
             known = ~each_named.windows.equals("")

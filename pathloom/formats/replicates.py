@@ -27,7 +27,7 @@ def grouped(found: Measurements, report: Report) -> tuple[Measurements, dict[str
             del groups[title]
     if all(len(columns) == 1 for columns in groups.values()):
         return (found if len(groups) == len(found.kinds) else found.only(groups)), groups
-    values, p_values = {}, {}
+    values, p_values = {}, dict[str, Floats | float]()
     for title, columns in groups.items():
         if len(columns) > 1:
             values[title], p_values[title] = _mean_and_p(found.values[columns].to_numpy())
@@ -55,7 +55,7 @@ def _groups(found: Measurements) -> dict[str, list[str]]:
     for title, (stem, _) in stems.items():
         if stem != title:
             alike[key_of(stem), found.kinds[title]].append(title)
-    first = {}
+    first: dict[str, str] = {}
     for columns in alike.values():
         stem = stems[columns[0]][0] or "mean"
         # A bare number may as well count drugs or clones, so then the values must agree.

@@ -105,9 +105,9 @@ class Experiment:
             measurements[each["name"]] = Measurements(
                 values, p_values, Report(), kinds, frozenset(each["adjusted"]), windows
             )
-        stated = (facts[key] for key in ("cell_type", "perturbation", "dose"))
+        stated = {key: facts[key] for key in ("cell_type", "perturbation", "dose")}
         report = Report(**facts.get("report", {}))
-        return cls(facts["name"], measurements, tables["contrasts"], *stated, report=report)
+        return cls(facts["name"], measurements, tables["contrasts"], **stated, report=report)
 
 
 def _numbered(matrix: pd.DataFrame) -> pd.DataFrame:

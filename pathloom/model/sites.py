@@ -103,8 +103,8 @@ def parse_sites(text: str, bare_numbers: bool = False) -> list[Site]:
             protein = _protein(text[: found.start()])
             residues = dict.fromkeys(spelling.one.findall(found[0]))
             sites = [Site(protein, _letter(acid), int(at)) for acid, at in residues]
-            if len(sites) == 1 and (window := _WINDOW.search(text, found.end())):
-                return [sites[0]._replace(window=centred(window[0], sites[0].residue))]
+            if len(sites) == 1 and (after := _WINDOW.search(text, found.end())):
+                return [sites[0]._replace(window=centred(after[0], sites[0].residue))]
             return sites
     if found := _NUMBER_FIRST.search(text):
         return [Site(_protein(text[: found.start()]), found[2], int(found[1]))]

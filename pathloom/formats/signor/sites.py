@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from pathloom.model.regulons import Regulons
+from pathloom.model.sites import centred, parse_sites
 
 _CHANGES = {"phosphorylation": 1, "dephosphorylation": -1}
-_LETTERS = {"ser": "S", "thr": "T", "tyr": "Y"}
 
 
 def site_rows(rows: pd.DataFrame) -> pd.DataFrame:
@@ -14,11 +14,15 @@ def site_rows(rows: pd.DataFrame) -> pd.DataFrame:
     # Another isoform numbers its residues otherwise.
     canonical = ~rows["idb"].str.contains(r"-(?:[2-9]|\d\d)$")
     rows = rows[rows["mechanism"].isin(_CHANGES) & (rows["typeb"] == "protein") & canonical]
-    found = rows["residue"].str.lower().str.extract(r"^(ser|thr|tyr)(\d+)$").dropna()
-    rows = rows.loc[found.index]
+    parsed = {text: parse_sites(text) for text in rows["residue"].unique().tolist()}
+    sites = {text: s[0] for text, s in parsed.items() if len(s) == 1 and s[0].residue in "STY"}
+    rows = rows[rows["residue"].isin(list(sites))]
+    found = [sites[text] for text in rows["residue"].tolist()]
+    sequences = zip(rows["sequence"].tolist(), found, strict=True)
     return rows.assign(
-        residue=found[0].map(_LETTERS).astype(str),
-        position=found[1].astype(int),
+        residue=pd.array([site.residue for site in found], str),
+        position=np.array([site.position for site in found], int),
+        window=pd.array([centred(text, site.residue) for text, site in sequences], str),
         change=rows["mechanism"].map(_CHANGES).astype(int),
     )
 
@@ -26,9 +30,8 @@ def site_rows(rows: pd.DataFrame) -> pd.DataFrame:
 def site_table(rows: pd.DataFrame) -> pd.DataFrame:
     """Each site once. It has an effect if at least twice as many relations give it as deny it."""
     effect = rows["sign"] * rows["change"]
-    window = rows["sequence"].where(rows["sequence"].str.len() == 15, "")
     sites = (
-        rows.assign(protein=rows["head"], up=effect > 0, down=effect < 0, window=window)
+        rows.assign(protein=rows["head"], up=effect > 0, down=effect < 0)
         .sort_values("window", ascending=False)
         .groupby(["protein", "residue", "position"], as_index=False)
         .agg(window=("window", "first"), up=("up", "sum"), down=("down", "sum"))
@@ -51,5 +54,6 @@ def kinase_regulons(rows: pd.DataFrame, nodes: pd.DataFrame) -> Regulons:
         "target": rows["head"] + "_" + rows["residue"] + rows["position"].astype(str),
         "weight": rows["change"],
         "references": rows["pmid"],
+        "window": rows["window"],
     }
     return Regulons.from_table(pd.DataFrame(table))

@@ -217,7 +217,7 @@ def tells_apart(cells: Coded, names: Coded) -> bool:
     """Whether many rows share a name, and hardly any share both it and their cell."""
     named = ~names.equals("")
     codes = names.codes[named].astype(np.int64)
-    distinct = np.count_nonzero(np.bincount(codes))
+    distinct = int(np.count_nonzero(np.bincount(codes)))
     if distinct >= 0.8 * len(codes):
         return False
     pairs = len(np.unique(codes * len(cells.texts) + cells.codes[named]))

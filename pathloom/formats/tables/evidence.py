@@ -50,7 +50,7 @@ def known(values: Floats) -> Floats:
 def is_around_zero(values: Floats) -> bool:
     """Whether numbers have both signs, as changes do and scores of quality do not."""
     values = known(values)
-    down, up = np.count_nonzero(values < 0), np.count_nonzero(values > 0)
+    down, up = int((values < 0).sum()), int((values > 0).sum())
     if down + up < 2 * ENOUGH_ROWS:
         return down > 0
     return 20 * min(down, up) >= down + up
@@ -85,4 +85,4 @@ def glimpse_p(table: Table, column: Column) -> Floats:
 
 def same_signs(first: Floats, second: Floats) -> bool:
     products = known(np.sign(first) * np.sign(second))
-    return 30 * np.count_nonzero(products < 0) <= np.count_nonzero(products) > 0
+    return bool(30 * np.count_nonzero(products < 0) <= np.count_nonzero(products) > 0)

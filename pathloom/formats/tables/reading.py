@@ -22,7 +22,7 @@ from pathloom.formats.tables.headers import find_header
 from pathloom.formats.tables.marks import is_number
 from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES, Dialect, Row, is_comment
 from pathloom.formats.tables.sheets import Workbook
-from pathloom.formats.tables.table import Cells, Table, cleaned
+from pathloom.formats.tables.table import Cells, Table, cleaned, only_rows
 from pathloom.formats.tables.titles import fold, naming
 from pathloom.model.network import Ints, Mask
 from pathloom.report import Report
@@ -94,7 +94,7 @@ def read_table(
             )
             rows = (row for row in below if not is_comment(row.cells[0], comments))
             loaded = _load_rows(rows, name, width, columns)
-        return _without_filler(*loaded, columns, names, comments)
+        return _without_filler(loaded[0], loaded[1], columns, names, comments)
 
     preview = [(row + [""] * width)[:width] for row in body]
     names += [""] * (width - len(names)) * bool(names)
@@ -227,5 +227,4 @@ def _without_filler(
         filler |= loaded[0].test(lambda cell: is_comment(cell, comments))
     if not filler.any():
         return loaded, lines
-    kept = ~filler
-    return [c[kept] if isinstance(c, Coded) else c.filter(kept) for c in loaded], lines[kept]
+    return [only_rows(cells, ~filler) for cells in loaded], lines[~filler]

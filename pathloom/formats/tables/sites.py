@@ -109,7 +109,7 @@ def _is_varied(table: Table, column: Column, found: list[Site]) -> bool:
 def _in_one_cell(
     table: Table, columns: list[Column], texts: list[Column], is_asked: bool
 ) -> _Found | None:
-    parsed = {column: found for column in columns if (found := _parsed(column))}
+    parsed = {column: firsts for column in columns if (firsts := _parsed(column))}
     peptides = {column: peptide for column in parsed if (peptide := _counted_in(column, texts))}
     fit = [c for c in parsed if c not in peptides and (is_asked or _is_varied(table, c, parsed[c]))]
     if not fit:

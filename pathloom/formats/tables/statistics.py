@@ -209,7 +209,11 @@ def _is_of_identity(
 ) -> bool:
     """Whether a q-value is of finding a protein: small throughout, whatever the change."""
     p = known(glimpse_p(confirmed.table, test))
-    if len(p) < 2 * ENOUGH_ROWS or p.max() > 0.1 or any(each.gamma > 0.8 for each in others.values()):
+    if (
+        len(p) < 2 * ENOUGH_ROWS
+        or p.max() > 0.1
+        or any(each.gamma > 0.8 for each in others.values())
+    ):
         return False
     if any((glimpse_p(confirmed.table, other) > 0.25).any() for other in others):
         return confirmed.found[test.at].meaning != "p" and not any(

@@ -8,7 +8,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ _GLIMPSED = 1000
 # A column's title, its number from 1, or "none".
 Choice = str | int | None
 # A column is coded only when its text is asked for, which that of numbers seldom is.
-Cells = Coded | pa.ChunkedArray | pd.Series
+Cells: TypeAlias = Coded | pa.ChunkedArray | pd.Series
 # Given the columns wanted, returns them and each row's line.
 Loader = Callable[[list[int]], tuple[Sequence[Cells], Ints]]
 
@@ -296,6 +296,10 @@ class Table:
             row = int(bad.argmax())
             cell = self.coded(column)[row : row + 1].tolist()[0]
             raise InputError(f"{self.place(row)}: {cell[:60]!r} in {self.title(column)} {fault}")
+
+
+def only_rows(cells: Cells, rows: Mask) -> Cells:
+    return cells.filter(rows) if isinstance(cells, pa.ChunkedArray) else cells[rows]
 
 
 def cleaned(column: pa.ChunkedArray) -> Coded:
