@@ -37,6 +37,7 @@ _BY_TAXON = {taxon: name for name, taxa in TAXA.items() for taxon in taxa}
 
 ACCESSION = re.compile(r"[OPQ]\d[A-Z0-9]{3}\d|[A-NR-Z]\d([A-Z][A-Z0-9]{2}\d){1,2}")
 ORF = re.compile(r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q0\d{3}|R0\d{3}[WC]")
+ENSEMBL_GENES = {"ENSG": "human", "ENSMUSG": "mouse", "ENSRNOG": "rat"}
 STRING_ID = re.compile(r"\d+\.[A-Za-z]\S{2,}")
 
 

@@ -14,6 +14,7 @@ from pathloom.model.measurements import ValueKind
 from pathloom.model.network import Floats, Mask
 
 DEFAULT_MAX_P = 0.05
+INFINITE = "infinite values taken as missing"
 # A rank test and a fold change may disagree on genes that hardly change.
 _LEAST_AGREEMENT = 0.7
 # Seurat wrote natural logarithms under this title, and has written avg_log2FC since version 4.
@@ -111,7 +112,7 @@ def signed_values(table: Table, contrast: Contrast) -> tuple[Floats | None, Valu
         return None, "unstated"
     infinite = np.isinf(changes)
     rows = True if contrast.rows is None else contrast.rows
-    table.report.count("infinite values taken as missing", (infinite & rows).sum())
+    table.report.count(INFINITE, (infinite & rows).sum())
     changes[infinite] = np.nan
     return changes, kind
 

@@ -1,9 +1,8 @@
 """A whole differential table: a signed statistic for each gene or site in each contrast."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,14 +14,13 @@ from pathloom.formats.files import PathLike, is_workbook
 from pathloom.formats.named_rows import NamedRows
 from pathloom.formats.sheet_contrasts import sheets_as_contrasts
 from pathloom.formats.tables import Choice, Table, read_table
-from pathloom.formats.tables.choosing import sample_columns
-from pathloom.formats.tables.columns import Column
+from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.contrasts import Contrast, find_contrasts, named_contrast
-from pathloom.formats.tables.evidence import ENOUGH_ROWS, is_ratio
 from pathloom.formats.tables.sheets import Workbook
-from pathloom.formats.tables.statistics import changing_columns
-from pathloom.formats.tables.titles import EFFECTS, NAME_TITLES, P_VALUES, fold, statistic_in
-from pathloom.model.measurements import Measurements
+from pathloom.formats.tables.titles import EFFECTS, NAME_TITLES
+from pathloom.formats.value_columns import with_values
+from pathloom.model.measurements import Measurements, ValueKind
+from pathloom.model.network import Floats
 from pathloom.names import Names
 
 
@@ -136,166 +134,94 @@ def _read(
     table: Table, labels: list[str] | None, repeats: str | None, names: Names | None
 ) -> Measurements:
     contrasts = find_contrasts(table)
-    untitled = _needs_columns(table, contrasts)
-    free = [
-        c for c in table.free() if not any(c in each.having(EFFECTS) for each in contrasts[:50])
-    ]
+    effects = {column for each in contrasts for column in each.having(EFFECTS)}
+    free = [column for column in table.free() if column not in effects]
     named: dict[bool | str, NamedRows] = {}
 
     def rows_of(each: Contrast) -> NamedRows:
         if (key := each.has_names and each.label) not in named:
             named[key] = naming.named_rows(table, each.own_names(free), names)
-        return named[key].among(each.rows)
+        return named[key]
 
     # The columns of names and of sites come first, since a position is no value.
     first = rows_of(contrasts[0])
-    contrasts = _by_columns(table, contrasts) if untitled else _with_changes(table, contrasts)
-    if contrasts[0].rows is None and table.asked.get("group_column") is None:
-        contrasts = _by_groups(table, contrasts, first)
+    contrasts = with_values(table, contrasts, first)
     if labels is not None:
         contrasts = [named_contrast(table, contrasts, label) for label in labels]
-    values, p_values, kinds, adjusted = {}, {}, {}, set()
-    index, previous = pd.Index([]), None
+    columns: dict[str, _Values] = {}
     for each in contrasts:
-        numbers, kind = differential.signed_values(table, each)
-        if numbers is None:
-            raise table.unsure("value_column", "has no column with the direction of each change")
-        p, rows = differential.p_values(table, each), rows_of(each)
-        places: Any = slice(None)
-        if rows.repeated:
-            if repeats is None and previous is None:
-                naming.check_repeats(table, rows)
-            places = naming.one_for_each_name(rows, numbers, table)
-        cells, at = rows.labels[places], rows.rows[places]
-        # Contrasts mostly share their rows, and one index spares pandas aligning them.
-        if (
-            previous is None
-            or previous.texts is not cells.texts
-            or not np.array_equal(previous.codes, cells.codes)
-        ):
-            previous, index = cells, pd.Index(cells.to_pandas(), name="name")
-        label = each.label or _title_of_values(table)
-        if repeats == "median" and rows.repeated:
-            values[label], p = pd.Series(naming.medians(rows, numbers)[places], index), None
-        else:
-            values[label] = pd.Series(numbers[at], index)
-        kinds[label] = kind
-        if p is not None:
-            p_values[label] = pd.Series(p[at], index)
-            adjusted |= {label} if differential.is_adjusted(table, each) else set()
-    frame = pd.concat(values, axis=1, sort=False)
-    if np.isnan(frame.to_numpy()).all():
+        rows = rows_of(each).among(each.rows)
+        found = _values_of(table, each, rows, repeats)
+        if repeats is None and not columns:
+            naming.check_repeats(table, rows)
+        columns[each.label or _title_of_values(table)] = found
+    values, p_values = _matrices(columns)
+    if np.isnan(values.to_numpy()).all():
         raise InputError(f"No row of {table.name} has both a name and a value. Check its columns.")
+    unexpressed = _unexpressed(table, first)
     table.account(table.report)
-    table.report.count("sites" if first.are_sites else "names", len(frame))
-    table.report.count("contrasts", frame.shape[1])
-    tested = pd.concat(p_values, axis=1, sort=False).reindex_like(frame) if p_values else None
-    windows: dict[str, str] = {}
-    for each_named in named.values():
-        if each_named.windows is not None:
-            known = ~each_named.windows.equals("")
-            pairs = each_named.labels[known].tolist(), each_named.windows[known].tolist()
-            windows |= dict(zip(*pairs, strict=True))
-    return Measurements(frame, tested, table.report, kinds, frozenset(adjusted), windows)
+    table.report.count("sites" if first.are_sites else "names", len(values))
+    table.report.count("contrasts", values.shape[1])
+    kinds = {label: each.kind for label, each in columns.items()}
+    adjusted = frozenset(label for label, each in columns.items() if each.is_adjusted)
+    windows = {label: w for each in named.values() for label, w in each.known_windows().items()}
+    return Measurements(values, p_values, table.report, kinds, adjusted, windows, unexpressed)
 
 
-def _needs_columns(table: Table, found: list[Contrast]) -> bool:
-    """Whether the titles leave it to the values to say which columns are contrasts."""
-    if table.asked.get("value_column") is not None or table.asked.get("fold_column") is not None:
-        return False
-    if any(each.best(P_VALUES) or each.sides for each in found):
-        return not any(each.best(EFFECTS) for each in found) and len(changing_columns(table)) == 1
-    titles = (statistic_in(c.title) for each in found for c in each.having(EFFECTS))
-    return all(titled is None or titled.is_vague for titled in titles)
+class _Values(NamedTuple):
+    labels: Coded
+    values: Floats
+    p: Floats | None
+    kind: ValueKind
+    is_adjusted: bool
 
 
-def _with_changes(table: Table, found: list[Contrast]) -> list[Contrast]:
-    if table.asked.get("value_column") is not None or table.asked.get("fold_column") is not None:
-        own = [
-            e for e in found if len(found) == 1 or e.rows is not None or e.has_any(table.given())
-        ]
-        return own or [Contrast("", {})]
-    signed = [each for each in found if each.best(EFFECTS)] or found
-    # Columns under one title, with no test of them, are replicates.
-    return [
-        part
-        for each in signed
-        for part in (
-            _apart(each, each.best(EFFECTS))
-            if each.best(EFFECTS)[1:] and not each.best(P_VALUES) and each.rows is None
-            else [each]
-        )
-    ]
+def _values_of(table: Table, contrast: Contrast, named: NamedRows, repeats: str | None) -> _Values:
+    numbers, kind = differential.signed_values(table, contrast)
+    if numbers is None:
+        raise table.unsure("value_column", "has no column with the direction of each change")
+    p, labels, rows = differential.p_values(table, contrast), named.labels, named.rows
+    if named.repeated:
+        places = naming.one_for_each_name(named, numbers, table)
+        labels, rows = labels[places], rows[places]
+        if repeats == "median":
+            return _Values(labels, naming.medians(named, numbers)[places], None, kind, False)
+    if p is None:
+        return _Values(labels, numbers[rows], None, kind, False)
+    return _Values(labels, numbers[rows], p[rows], kind, differential.is_adjusted(table, contrast))
 
 
-def _by_columns(table: Table, found: list[Contrast]) -> list[Contrast]:
-    """A contrast for each column of changes, or else of ratios."""
-    numeric, columns = sample_columns(table), changing_columns(table)
-    ratios = [c for c in numeric if (titled := statistic_in(c.title)) and titled.meaning == "fold"]
-    ratios = [c for c in ratios if c not in columns and is_ratio(table.glimpse(c.at))]
-    # MaxQuant writes each ratio twice.
-    normalised = {fold(c.title).replace("normalized", "") for c in ratios if c.says("normalized")}
-    ratios = [column for column in ratios if fold(column.title) not in normalised]
-    if ratios and len(ratios) >= len(columns):
-        columns = ratios
-    elif len(table) < ENOUGH_ROWS:
-        columns = [
-            c for c in numeric if c in columns or _may_have_risen(table, c, columns, numeric)
-        ]
-    if not columns:
-        doubt = "has no column of both signs, so it seems to hold counts or levels and not changes"
-        raise table.unsure("value_column", doubt if numeric else "has no column of numbers")
-    if not table.header and columns[1:]:
-        raise table.unsure("value_column", "has no header to tell what is in", columns)
-    meaning = "fold" if columns is ratios else "statistic"
-    table.roles |= {c.at: "fold changes" if columns is ratios else "values" for c in columns}
-    if len(columns) == 1:
-        tests = {m: c for m, c in found[0].columns.items() if m in P_VALUES and not found[1:]}
-        alike = [each for each in found if each.rows is not None] or [found[0]]
-        label = found[0].label if tests and found[0].label else columns[0].title or "value"
-        own = tests | {meaning: columns}
-        return [replace(e, label=label if e.rows is None else e.label, columns=own) for e in alike]
-    parts = _apart(Contrast("", {meaning: columns}), columns)
-    groups = [each for each in found if each.rows is not None]
-    return _crossed(groups, parts) if groups else parts
+def _matrices(columns: dict[str, _Values]) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """The values and the p-values, with each name in the place of its first row."""
+    parts = list(columns.values())
+    if any(each.labels.texts is not parts[0].labels.texts for each in parts):
+        stacked = Coded.stacked(*(each.labels for each in parts))
+        texts, ends = stacked.texts, np.cumsum([len(each.labels) for each in parts])
+        codes = np.split(stacked.codes, ends[:-1])
+    else:
+        texts, codes = parts[0].labels.texts, [each.labels.codes for each in parts]
+    order = pd.unique(np.concatenate(list({id(each): each for each in codes}.values())))
+    place = np.zeros(len(texts), np.int64)
+    place[order] = np.arange(len(order))
+    index = pd.Index(Coded(order, texts).to_pandas(), name="name")
+
+    def matrix(numbers: list[Floats | None]) -> pd.DataFrame:
+        filled = np.full((len(parts), len(order)), np.nan)
+        for row, own, each in zip(filled, codes, numbers, strict=True):
+            row[place[own]] = np.nan if each is None else each
+        return pd.DataFrame(filled.T, index, list(columns), copy=False)
+
+    has_p = any(each.p is not None for each in parts)
+    return matrix([e.values for e in parts]), matrix([e.p for e in parts]) if has_p else None
 
 
-def _may_have_risen(
-    table: Table, column: Column, signed: list[Column], numeric: list[Column]
-) -> bool:
-    """Whether a short column with no fall is still a change, being like the others that are."""
-    values, titled = table.glimpse(column.at), statistic_in(column.title)
-    if not signed:
-        return titled is not None and titled.meaning in EFFECTS and len(numeric) == 1
-    stems = {fold(each.title).rstrip("0123456789") for each in signed}
-    if fold(column.title).rstrip("0123456789") in stems:
-        return True
-    largest = max(np.nanmax(np.abs(table.glimpse(each.at))) for each in signed)
-    is_alike = not (values > 4 * largest).any() and not column.says(
-        "prob(ability)?|pep|locali[sz]ation"
-    )
-    return len(table) < 8 and titled is None and is_alike
-
-
-def _apart(contrast: Contrast, columns: list[Column]) -> list[Contrast]:
-    meaning = next(each for each in EFFECTS if each in contrast.columns)
-    titles = [column.title or "value" for column in columns]
-    if len(set(titles)) < len(titles):
-        titles = [f"{column.title} ({column.at + 1})" for column in columns]
-    return [Contrast(t, {meaning: [c]}) for t, c in zip(titles, columns, strict=True)]
-
-
-def _crossed(groups: list[Contrast], parts: list[Contrast]) -> list[Contrast]:
-    return [replace(p, label=f"{g.label} {p.label}", rows=g.rows) for g in groups for p in parts]
-
-
-def _by_groups(table: Table, contrasts: list[Contrast], named: NamedRows) -> list[Contrast]:
-    """A long table's contrasts, where only its repeated names show that it is one."""
-    if (column := naming.grouping_column(table, named)) is None:
-        return contrasts
-    table.roles[column.at] = "groups"
-    groups = contrasts[0].by_groups(table.coded(column.at))
-    return _crossed(groups, contrasts) if contrasts[1:] else groups
+def _unexpressed(table: Table, named: NamedRows) -> frozenset[str]:
+    if (at := table.find("baseMean")) is None or not table.is_plain(at):
+        return frozenset()
+    table.roles.setdefault(at, "mean counts")
+    is_read = ~(table.numbers(at)[named.rows] < 1)
+    has_reads = np.bincount(named.labels.codes[is_read], minlength=len(named.labels.texts)) > 0
+    return frozenset(named.labels[~has_reads[named.labels.codes]].distinct())
 
 
 def _title_of_values(table: Table) -> str:

@@ -1,6 +1,7 @@
 """The gene or site of each row of a differential table, and what to do where several share one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,13 @@ class NamedRows:
         windows = self.windows and self.windows[kept]
         return NamedRows(self.rows[kept], self.labels[kept], windows, self.are_sites)
 
-    @property
+    def known_windows(self) -> dict[str, str]:
+        if self.windows is None:
+            return {}
+        known = ~self.windows.equals("")
+        return dict(zip(self.labels[known].tolist(), self.windows[known].tolist(), strict=True))
+
+    @cached_property
     def repeated(self) -> int:
         """How many rows have the label of an earlier one."""
         return len(self.rows) - int(np.count_nonzero(np.bincount(self.labels.codes)))

@@ -88,4 +88,5 @@ def _side_by_side(sheets: dict[str, Measurements], shared: Report) -> Measuremen
         {title: kind for each in parts for title, kind in each.kinds.items()},
         frozenset().union(*(each.adjusted for each in parts)),
         {label: window for each in parts for label, window in each.windows.items()},
+        frozenset.intersection(*(each.unexpressed for each in parts)),
     )

@@ -71,7 +71,9 @@ class Experiment:
         for at, each in enumerate(self.measurements.values()):
             labels = each.values.index.tolist()
             windows = [each.windows.get(label, "") for label in labels]
-            tables[f"rows {at}"] = pd.DataFrame({"name": labels, "window": windows})
+            silent = each.values.index.isin(each.unexpressed)
+            rows = {"name": labels, "window": windows, "unexpressed": silent}
+            tables[f"rows {at}"] = pd.DataFrame(rows)
             tables[f"values {at}"] = _numbered(each.values)
             if each.p_values is not None:
                 tables[f"p {at}"] = _numbered(each.p_values)
@@ -102,8 +104,9 @@ class Experiment:
                 for part in ("values", "p")
             )
             windows = dict(zip(known["name"].tolist(), known["window"].tolist(), strict=True))
+            silent = frozenset(rows["name"][rows["unexpressed"]].tolist())
             measurements[each["name"]] = Measurements(
-                values, p_values, Report(), kinds, frozenset(each["adjusted"]), windows
+                values, p_values, Report(), kinds, frozenset(each["adjusted"]), windows, silent
             )
         stated = {key: facts[key] for key in ("cell_type", "perturbation", "dose")}
         report = Report(**facts.get("report", {}))

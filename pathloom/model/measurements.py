@@ -32,6 +32,8 @@ class Measurements:
         The contrasts whose p-values are adjusted for multiple testing.
     windows
         The 15 residues around each site, where the table gives them.
+    unexpressed
+        The genes with a mean of less than one read, where the table gives that.
     """
 
     values: pd.DataFrame
@@ -40,6 +42,7 @@ class Measurements:
     kinds: Mapping[str, ValueKind] = field(default_factory=dict)
     adjusted: frozenset[str] = frozenset()
     windows: Mapping[str, str] = field(default_factory=dict, repr=False)
+    unexpressed: frozenset[str] = field(default=frozenset(), repr=False)
 
     def __post_init__(self) -> None:
         kinds = {title: self.kinds.get(title, "unstated") for title in self.values.columns.tolist()}

@@ -63,6 +63,7 @@ def activities(
     The columns contrast, regulator, score, p, adjusted and size, the most significant first within
     each contrast. A positive score means switched on. ``adjusted`` is Benjamini and Hochberg's
     false discovery rate within the contrast, and ``size`` counts the measured targets.
+    ``attrs["notes"]`` says how many of the names or sites were matched.
 
     Examples
     --------
@@ -79,7 +80,9 @@ def activities(
     warn_of(contrasts)
     table = activity_table(contrasts, score(contrasts, min_targets), drivers)
     symbols = symbols_for(contrasts, names)
-    return with_symbols(drivers_named(table, symbols), symbols)
+    table = with_symbols(drivers_named(table, symbols), symbols)
+    table.attrs["notes"] = list(contrasts.notes)
+    return table
 
 
 def symbols_for(contrasts: Contrasts, names: Names | None) -> dict[str, str]:
@@ -104,7 +107,7 @@ def drivers_named(table: pd.DataFrame, symbols: Mapping[str, str]) -> pd.DataFra
 
 
 def warn_of(contrasts: Contrasts) -> None:
-    for note in contrasts.notes:
+    for note in contrasts.cautions:
         warnings.warn(note, stacklevel=3)
 
 

@@ -3,22 +3,26 @@
 import os
 import re
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from pathloom.errors import InputError, listed
+from pathloom.errors import InputError, counted, listed
+from pathloom.formats.differential import INFINITE
+from pathloom.formats.experiments import UNNAMED_CONTRAST, read_experiment
 from pathloom.formats.measurements import read_measurements
+from pathloom.model.experiment import Experiment
 from pathloom.model.measurements import Measurements
 from pathloom.model.network import Floats, Ints, Mask, Network
 from pathloom.model.regulons import Regulons
-from pathloom.model.sites import split_site
+from pathloom.model.site_matching import match_sites
+from pathloom.model.sites import are_sites, parse_sites, split_site
 from pathloom.names import Names
+from pathloom.organisms import ENSEMBL_GENES
 from pathloom.report import Report
 
 FEWEST_ROWS = 500
@@ -27,19 +31,22 @@ LONG_SITE_TABLE = 1000
 # The shape of a contrast is judged on about this many of its rows.
 SAMPLE_ROWS = 500
 STATISTIC_TITLE = re.compile(r"(adj\W?)?p\W?val(ue)?s?(\Wadj)?|padj|fdr|basemean|aveexpr", re.I)
-# A lone contrast with such a title is better known by its file's name.
-UNNAMED_CONTRAST = re.compile(
-    r"[tz]|stat(istic)?|value|score|.*log2?\W?(fc|foldchange)", re.IGNORECASE
-)
+# The squares of larger numbers overflow, and no change is so large.
+_LARGEST = 1e100
 
 
 @dataclass(frozen=True, eq=False)
 class Contrasts:
-    """``values`` has a row for each id, a column for each contrast, and NaN where it has none."""
+    """``values`` has a row for each id, a column for each contrast, and NaN where it has none.
+
+    ``notes`` say how names and sites were matched. Those that cast doubt are ``cautions`` too.
+    """
 
     values: pd.DataFrame
     regulons: Regulons
     notes: tuple[str, ...] = ()
+    p_values: pd.DataFrame | None = None
+    cautions: tuple[str, ...] = ()
 
     @property
     def regulators(self) -> pd.Index:
@@ -66,15 +73,54 @@ def contrasts_of(
     names: Names | None = None,
     network: Network | None = None,
     check: bool = True,
+    known_sites: Mapping[str, str] | None = None,
 ) -> Contrasts:
     """Read a user's values. With ``names``, they and the regulons take the network's ids."""
     if not isinstance(regulons, Regulons):
         raise InputError("Give the regulons as `pathloom.read_regulons(file)` returns them.")
-    values = as_table(given, check)
+    measured = as_measurements(given, check)
     if names:
         regulons = _identified(regulons, names, network)
-        values = by_id(values, regulons, names, network.index if network else None)
-    return checked(Contrasts(_one_row_each(values), regulons), check)
+    within = network.index if network else None
+    return checked(in_ids(measured, regulons, names, within, known_sites)[0], check)
+
+
+def in_ids(
+    measured: Measurements,
+    regulons: Regulons,
+    names: Names | None,
+    within: Container[str] | None = None,
+    known_sites: Mapping[str, str] | None = None,
+) -> tuple[Contrasts, dict[str, str]]:
+    """A table in the ids of the regulons, and the label that each of its own has there.
+
+    Sites take the numbers of the known sites that they are: the regulons' and ``known_sites``,
+    which has each one's window by its label.
+    """
+    values, report = measured.values, Report()
+    if lost := measured.report.counts.get(INFINITE):
+        report.decide(f"{counted(lost, 'infinite value')} in the table counted as missing.")
+    cautions, labels = tuple(report.decisions), {}
+    if regulons.target_kind == "sites":
+        typed = values.index.unique().tolist()
+        proteins = (split_site(label)[0] for label in typed)
+        ids = names.identify(proteins, within, report) if names else None
+        known = dict.fromkeys(_matrix(regulons)[1].tolist(), "") | dict(regulons.windows)
+        known |= {label: known.get(label) or w for label, w in (known_sites or {}).items()}
+        matches = match_sites(typed, measured.windows, known, ids)
+        labels = matches.labels
+        report.decide(matches.note)
+    elif names:
+        labels = names.identify(values.index.tolist(), within, report)
+    p = measured.p_values
+    if labels:
+        index = pd.Index([labels[each] for each in values.index.tolist()], dtype=str)
+        values, p = values.set_axis(index), None if p is None else p.set_axis(index)
+    merged = _one_row_each(values)
+    if p is not None and len(merged) < len(values):
+        is_kept = values.to_numpy() == merged.reindex(values.index).to_numpy()
+        p = p.where(is_kept).groupby(level=0, sort=False).min()
+    return Contrasts(merged, regulons, tuple(report.decisions), p, cautions), labels
 
 
 def by_id(
@@ -82,35 +128,34 @@ def by_id(
     regulons: Regulons,
     names: Names,
     within: Container[str] | None,
-    report: Report | None = None,
+    report: Report,
 ) -> pd.DataFrame:
-    """The same values under ids. A phosphosite keeps its residue."""
-    of_sites = regulons.target_kind == "sites"
-    parts = [split_site(label) if of_sites else (label, "") for label in values.index.tolist()]
-    ids = names.identify((protein for protein, _ in parts), within, report)
-    labels = [f"{ids[protein]}_{at}" if at else ids[protein] for protein, at in parts]
-    return _one_row_each(values.set_axis(pd.Index(labels, dtype=str)))
+    """The same values under ids."""
+    contrasts = in_ids(Measurements(values), regulons, names, within)[0]
+    report.decisions += contrasts.notes
+    return contrasts.values
 
 
 def checked(contrasts: Contrasts, shape: bool = True) -> Contrasts:
     """Refuse a table that would give misleading activities. A few odd contrasts get a note."""
+    _check_sizes(contrasts.values)
     _check_names(contrasts)
-    notes = []
+    found = []
     for faulty, fault, refuse in _faults(contrasts) if shape else ():
         titles = listed(contrasts.values.columns[faulty], 4)
         if refuse and 2 * faulty.sum() >= len(faulty):
             raise InputError(f"The values of {titles} {fault}")
         if faulty.any():
-            notes.append(f"Do not rely on {titles}: the values {fault}")
-    return Contrasts(contrasts.values, contrasts.regulons, tuple(notes)) if notes else contrasts
+            found.append(f"Do not rely on {titles}: the values {fault}")
+    notes, cautions = (*contrasts.notes, *found), (*contrasts.cautions, *found)
+    return replace(contrasts, notes=notes, cautions=cautions) if found else contrasts
 
 
-def as_table(given: Any, check: bool = True, **reading: Any) -> pd.DataFrame:
-    """Numbers with a row for each name as it was typed, and a column for each contrast.
+def as_measurements(given: Any, check: bool = True, **reading: Any) -> Measurements:
+    """Whatever a user gives as one table. A file's replicates are grouped, as an experiment's are.
 
     ``reading`` has options of ``read_measurements``.
     """
-    file = Path(given) if isinstance(given, str | os.PathLike) else None
     if isinstance(given, Mapping):
         is_nested = any(isinstance(each, Mapping | pd.Series) for each in given.values())
         given = pd.DataFrame(given) if is_nested else pd.Series(given)
@@ -118,28 +163,46 @@ def as_table(given: Any, check: bool = True, **reading: Any) -> pd.DataFrame:
         given = given.to_frame("contrast" if given.name is None else given.name)
     if isinstance(given, Measurements) and reading:
         given = given.values
-    if file or _is_raw_table(given) or reading:
+    if isinstance(given, str | os.PathLike):
+        given = read_experiment(given, **reading)
+    if isinstance(given, Experiment):
+        if len(given.measurements) > 1:
+            raise InputError(
+                f"The experiment has the tables {listed(given.measurements)}, and these regulons "
+                "score one. Give `experiment.measurements[name]`."
+            )
+        given = replace(next(iter(given.measurements.values())), report=given.report)
+    elif _is_raw_table(given) or reading:
         given = read_measurements(given, **reading)
-    if check and isinstance(given, Measurements):
+    if not isinstance(given, Measurements):
+        return _of_frame(given)
+    if check:
         check_p_values(given)
-    values = given.values if isinstance(given, Measurements) else given
+    return given
+
+
+def as_table(given: Any, check: bool = True, **reading: Any) -> pd.DataFrame:
+    """Numbers with a row for each name as it was typed, and a column for each contrast."""
+    return as_measurements(given, check, **reading).values
+
+
+def _of_frame(values: Any) -> Measurements:
     if not isinstance(values, pd.DataFrame):
         raise InputError("Give the values as a file, a Series by name, or a DataFrame by name.")
     if values.empty:
         raise InputError("The table of values is empty.")
-    if file:
-        values = titled(values, file.name.partition(".")[0] or file.name)
     if values.columns.has_duplicates:
         twice = values.columns[values.columns.duplicated()]
         raise InputError(f"Several contrasts are called {listed(twice)}. Give each its own title.")
     try:
-        numbers = values.to_numpy(float)
+        numbers, report = values.to_numpy(float), Report()
     except (TypeError, ValueError):
         raise InputError("The values must be numbers, with the names as their index.") from None
-    if np.isinf(numbers).any():
-        numbers = np.where(np.isinf(numbers), np.nan, numbers)
+    if (infinite := np.isinf(numbers)).any():
+        numbers = np.where(infinite, np.nan, numbers)
+        report.count(INFINITE, infinite.sum())
     table = pd.DataFrame(numbers, values.index.astype(str), values.columns, copy=False)
-    return table[table.index.notna()] if table.index.hasnans else table
+    return Measurements(table[table.index.notna()] if table.index.hasnans else table, None, report)
 
 
 def titled(values: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -168,9 +231,27 @@ def check_p_values(measurements: Measurements) -> None:
 def _is_raw_table(given: Any) -> bool:
     """Whether a DataFrame is a program's output, which has more columns than its contrasts."""
     return isinstance(given, pd.DataFrame) and (
-        any(kind.kind not in "iuf" for kind in set(given.dtypes))
+        _has_other_spellings(given.index[:20].astype(str).tolist())
+        or any(kind.kind not in "iuf" for kind in set(given.dtypes))
         or any(STATISTIC_TITLE.fullmatch(str(title)) for title in given.columns.tolist())
     )
+
+
+def _has_other_spellings(labels: list[str]) -> bool:
+    """Whether the rows are sites, spelled otherwise than as ``MAPK1_T185``."""
+    found = [parse_sites(label) for label in labels if isinstance(label, str)]
+    own = {sites[0].label for sites in found if sites and sites[0].protein}
+    return 2 * len(own - set(labels)) > len(labels)
+
+
+def _check_sizes(values: pd.DataFrame) -> None:
+    numbers = values.to_numpy()
+    if max(np.fmax.reduce(numbers, axis=None), -np.fmin.reduce(numbers, axis=None)) > _LARGEST:
+        row, column = np.argwhere(np.abs(numbers) > _LARGEST)[0]
+        raise InputError(
+            f"{values.index[row]} has the value {numbers[row, column]:g} in "
+            f"{values.columns[column]}, which is too large to be a change. Correct it or blank it."
+        )
 
 
 def _one_row_each(values: pd.DataFrame) -> pd.DataFrame:
@@ -195,14 +276,26 @@ def _check_names(contrasts: Contrasts) -> None:
             "regulons of the table's organism, or names that include orthologues."
         )
     else:
-        cause = (
-            "The table may be of another organism, or use ids for which no names were loaded. "
-            "Genes need transcription factors' regulons, and phosphosites need kinases'."
-        )
+        cause = _why_unmatched(values.index[:200].tolist(), kind)
     raise InputError(
         f"Only {len(contrasts.rows):,} of the table's {len(values):,} names, such as "
         f"{', '.join(values.index[:3])}, are {kind} that the regulons know. {cause}"
     )
+
+
+def _why_unmatched(labels: list[str], kind: str) -> str:
+    if are_sites(labels) != (kind == "sites"):
+        return "Genes need transcription factors' regulons, and phosphosites need kinases'."
+    for start, organism in ENSEMBL_GENES.items():
+        if 2 * sum(label.startswith(start) for label in labels) > len(labels):
+            remedy = "`pathloom load dataset human` brings" if organism != "rat" else "Load"
+            return f"They are Ensembl's ids of {organism} genes. {remedy} names for those."
+    if kind == "sites":
+        return (
+            "Sites of another species or isoform are found by their sequence window, so include "
+            "that column. Proteins are found by their symbol, or by an id that the names have."
+        )
+    return "The table may be of another organism, or use ids for which no names were loaded."
 
 
 def _faults(contrasts: Contrasts) -> Iterator[tuple[Mask, str, bool]]:
