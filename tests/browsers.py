@@ -31,7 +31,8 @@ class Visitor:
 
     def __init__(self, browser, url, **options):
         self.url, self.faults = url, []
-        self.context = browser.new_context(viewport={"width": 1366, "height": 768}, **options)
+        options.setdefault("viewport", {"width": 1366, "height": 768})
+        self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
         self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
@@ -66,6 +67,19 @@ class Visitor:
     def press(self, name):
         self.button(name).click()
 
+    def click_twice(self, element, until=None):
+        """On one spot: at once, again 200 ms later, and again once ``until`` returns."""
+        element.scroll_into_view_if_needed()
+        box = element.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.dblclick(*spot)
+        self.page.wait_for_timeout(200)
+        self.page.mouse.click(*spot)
+        if until:
+            until()
+            self.page.mouse.click(*spot)
+            self.page.wait_for_timeout(200)
+
     def tab(self, name):
         self.page.get_by_role("tab", name=name, exact=True).click()
 
@@ -99,6 +113,9 @@ class Visitor:
     def run(self, lab):
         """Press Run, and return the job to which that leads."""
         self.press("Run")
+        return self.job_reached(lab)
+
+    def job_reached(self, lab):
         self.page.wait_for_url(re.compile(r"/jobs/\w+"))
         self.wait_until_live()
         return lab.job(re.search(r"/jobs/(\w+)", self.page.url)[1])

@@ -9,6 +9,11 @@ RETURN properties(job) AS job,
          RETURN claim {member: user.name, .note, .tags, .submitted_at, .cancelled}
        } AS claims
 
+// name: stands_alone
+// Whether someone asked for `job`, alone or in a batch. Otherwise it is a step of another job.
+(EXISTS { (job)<-[:SUBMITTED {direct: true}]-() }
+ OR EXISTS { (job)-[:IN_BATCH]->(:Job {kind: 'batch'}) } OR NOT EXISTS { (job)-[:IN_BATCH]->() })
+
 // name: search_jobs
 // A null filter lets everything pass. A job without a claim is listed only as a part of another.
 // Each word is text in one of a job's fields, a parameter's value, or a protein that it has.
@@ -17,6 +22,9 @@ WHERE job.submitted_at >= $since AND job.submitted_at < $until
   AND ($among IS NULL OR job.id IN $among)
   AND ($kind IS NULL AND job.listed OR job.kind = $kind)
   AND ($batch IS NOT NULL OR EXISTS { (job)<-[:SUBMITTED]-() })
+  AND (coalesce($steps, $kind IS NOT NULL OR $batch IS NOT NULL) OR
+       // include: stands_alone
+  )
   AND ($owner IS NULL OR EXISTS { (job)<-[:SUBMITTED]-(user) WHERE user.name + '' = $owner })
   AND ($state IS NULL OR job.state = $state)
   AND ($method IS NULL OR job.method = $method)
@@ -25,15 +33,15 @@ WHERE job.submitted_at >= $since AND job.submitted_at < $until
   AND ($tag IS NULL OR EXISTS { (job)<-[claim:SUBMITTED]-() WHERE $tag IN claim.tags })
   AND all(word IN $words WHERE
     word.jobs[job.id] IS NOT NULL
-    OR any(value IN [] + job[word.parameter] WHERE value IN word.values)
+    OR any(name IN word.parameters WHERE any(value IN [] + job[name] WHERE value IN word.values))
     OR any(
       field IN [job.id, job.kind, job.method, job.state, job.interactome, job.pathway,
                 job.param_experiment, job.param_contrast] + coalesce(job.param_methods, [])
       WHERE toLower(toStringOrNull(field)) CONTAINS word.text)
     OR EXISTS {
       (job)<-[claim:SUBMITTED]-(user)
-      WHERE any(field IN [user.name] + claim.tags WHERE toLower(field) CONTAINS word.text) }
-    OR EXISTS { (job)<-[:ABOUT]-(note) WHERE toLower(note.text) CONTAINS word.text })
+      WHERE any(field IN [user.name, claim.note] + claim.tags
+                WHERE toLower(field) CONTAINS word.text) })
 RETURN job.id AS id
 ORDER BY job.submitted_at DESC SKIP $offset LIMIT $limit
 
@@ -55,7 +63,8 @@ CALL () {
   RETURN job
 }
 WITH job, count(*) AS shared
-WHERE job.listed AND NOT job.state IN ['failed', 'cancelled'] AND (job)<-[:SUBMITTED]-()
+WHERE job.listed AND NOT job.state IN ['failed', 'cancelled'] AND (job)<-[:SUBMITTED]-() AND
+// include: stands_alone
 WITH job, 1.0 * shared
   / (COUNT { (job)-[:SOURCE|TARGET]->() } + size($sources) + size($targets) - shared) AS similarity
 WHERE similarity >= $least

@@ -39,10 +39,11 @@ OPTIONAL MATCH (former:FormerId {organism: $organism, id: $protein})
 OPTIONAL MATCH (other:FormerId {organism: $organism, id: $partner})
 MATCH (:Protein {organism: $organism, id: coalesce(former.protein, $protein)})-[r:PREDICTED]-(partner)
 WHERE $partner IS NULL OR partner.id = coalesce(other.protein, $partner)
-WITH r.job AS id, min(r.rank) AS rank WHERE id <> $job
-MATCH (job:Job {id: id})
-WITH id, rank ORDER BY job.submitted_at DESC
-RETURN count(*) AS count, collect({id: id, rank: rank})[..$limit] AS newest
+WITH DISTINCT r.job AS id WHERE id <> $job
+MATCH (job:Job {id: id}) WHERE
+// include: stands_alone
+WITH id ORDER BY job.submitted_at DESC
+RETURN count(*) AS count, collect(id)[..$limit] AS newest
 
 // name: terminal_symbols
 UNWIND $ids AS id

@@ -2,9 +2,11 @@
 
 // name: jobs_adding_protein
 MATCH (:Protein {organism: $organism, id: $protein})<-[i:INCLUDES {role: 'intermediate'}]-(job:Job)
+WHERE
+// include: stands_alone
 WITH job, i ORDER BY job.submitted_at DESC
 RETURN count(job) AS count,
-       collect(job {.id, .method, .pathway, .interactome, .owner, rank: i.rank, state: i.state,
+       collect(job {.id, .method, .pathway, .interactome, .owner, state: i.state,
                     submitted_at: toString(job.submitted_at)})[..$limit] AS jobs
 
 // name: predicted_partners

@@ -107,7 +107,7 @@ def _settings(first: Result, second: Result, symbols: Mapping[str, str]) -> pd.D
 
     def shown(settings: dict[str, Any], name: str) -> str:
         value = settings.get(name, ABSENT)
-        return value if isinstance(value, str) else json.dumps(value)
+        return "unset" if value is None else value if isinstance(value, str) else json.dumps(value)
 
     rows = [
         (name, shown(one, name), shown(other, name))

@@ -1,10 +1,11 @@
 """A biologist's work, done in a browser."""
 
 import pytest
+from pathloom_service.web.components.drawing import room_for
 from playwright.sync_api import expect
 
 import pathloom
-from pathloom.drawing import EDGE_STYLES, layout
+from pathloom.drawing import layout
 from tests.labs import submit, unique, write
 
 SCRIPT, IMAGE = "<script>alert(1)</script>", "<img/src=x/onerror=alert(1)>"
@@ -28,13 +29,14 @@ def test_from_pasted_symbols_to_a_downloaded_file(visitor, lab, member):
     job = visitor.run(lab)
     visitor.sees("succeeded", "state")
     assert (job.record["owner"], job.record["parameters"]["k"]) == (member[0], 23)
-    drawn = layout(job.result())
+    result = job.result()
+    drawn = layout(result, room=room_for(result, len(result.edges)))
     places = page.locator(".all .node").evaluate_all(
         "nodes => nodes.map((node) => [node.textContent, node.getAttribute('transform')])"
     )
     assert places == [[node.label, f"translate({node.x:g} {node.y:g})"] for node in drawn.nodes]
     colours = page.locator(".all .edge").evaluate_all("e => e.map((x) => x.getAttribute('color'))")
-    assert sorted(colours) == sorted(EDGE_STYLES[edge.status].colour for edge in drawn.edges)
+    assert all(colour.lower().encode() in job.export("svg") for colour in set(colours))
 
     visitor.press("EGFR")
     visitor.sees("Source", "inspector")
@@ -85,7 +87,8 @@ def test_a_batch_its_comparison_and_its_scores(visitor, lab):
     for checkbox in page.get_by_role("checkbox").all():
         checkbox.click()
     visitor.press("Compare")
-    visitor.sees("The sources and targets are the same.")
+    expect(page.get_by_role("link", name="The first: example:Wnt")).to_be_visible()
+    assert "null" not in page.locator("main").inner_text()
 
     visitor.open(f"/jobs/{batch.id}")
     visitor.press("Overview")
@@ -133,8 +136,9 @@ def test_a_job_is_followed_cancelled_and_deleted(visitor, own_lab):
     subject = submit(own_lab, "praug-pathlinker", force=False).wait()
     long = own_lab.start("doubt", job=subject.id, test="robustness", draws=1000)
     visitor.open(f"/jobs/{long.id}")
-    visitor.press("Cancel")
-    visitor.sees("Cancelled by")
+    visitor.click_twice(visitor.button("Cancel"), lambda: visitor.sees("Cancelled by"))
+    assert visitor.page.url.endswith(long.id)
+    assert own_lab.jobs(kind="doubt", uses=subject.id)["id"].tolist() == [long.id]
     assert long.state == "cancelled"
     visitor.press("Delete")
     visitor.page.get_by_role("dialog").get_by_role("button", name="Delete").click()
@@ -153,6 +157,7 @@ def test_uploaded_markup_stays_text(visitor, own_lab, tmp_path):
     network = write(tmp_path, "<b>edges.tsv", f"tail\thead\tweight\tevidence\n{text}")
     page.locator("input[type=file]").set_input_files(network)
     visitor.press("Load")
+    visitor.press("Yes, load it")
     visitor.sees("5 proteins, 4 interactions", "outcome")
     expect(page.locator(".dataset", has_text=name)).to_contain_text("<b>edges.tsv")
 

@@ -85,7 +85,7 @@ def test_a_jobs_link_survives_signing_in(visitor, stack, lab, job):
     assert visitor.faults == []
 
 
-def test_a_one_time_link_signs_in_once(visitor, browser, stack, job):
+def test_a_one_time_link_signs_in_once(visitor, browser, stack, lab, job):
     link = stack.run("web", job.id).stdout.strip()
     assert link.startswith(f"{job.url}#") and stack.token not in link
     visitor.page.goto(link)
@@ -94,6 +94,12 @@ def test_a_one_time_link_signs_in_once(visitor, browser, stack, job):
     assert visitor.page.url == job.url
 
     second = Visitor(browser, stack.url)
+    second.page.goto(link)
+    second.sees("was used or has expired")
+    # A browser whose own sign-in has ended still has a cookie.
+    name, token = new_member(lab)
+    second.sign_in(token)
+    lab.connection.json("DELETE", f"members/{name}/token")
     second.page.goto(link)
     second.sees("was used or has expired")
     second.context.close()

@@ -100,6 +100,10 @@ def test_a_typed_query_gets_its_protein_after_a_named_one(visitor):
         visitor.type_query(f"MATCH (p:Protein {condition} RETURN DISTINCT p.id AS {column}")
         visitor.sees(column, "answer")
         expect(page.get_by_test_id("answer").get_by_role("cell")).to_have_text(["P00533"])
+    page.get_by_label("$protein").fill("P62993")
+    visitor.type_query("WITH ['P62993'] AS ids RETURN $protein IN ids AS kept")
+    visitor.sees('Sent $protein = "P62993"', "answer")
+    expect(page.get_by_test_id("answer").get_by_role("cell")).to_have_text(["yes"])
     page.get_by_label("$protein").fill("NOSUCH")
     visitor.press("Run")
     visitor.sees("No protein in the lab's graph is called 'NOSUCH'", "answer")
@@ -114,15 +118,19 @@ def test_the_search_finds_what_the_rows_show(visitor, own_lab):
     batch = own_lab.start("batch", methods=["shortest-paths"], tags=[word], **asked).wait()
     visitor.open("/jobs")
     for words, found, other in (
-        ("EGFR", job, batch),
+        ("EGFR, GRB2", job, batch),
         ("LRP6", batch, job),
-        ("k=3", job, batch),
+        ("K=3", job, batch),
         ("shortest-paths", batch, job),
-        ("try cells", job, batch),
+        ("k = 3", job, batch),
+        ("LEF1", batch, job),
+        ('"second try" cells', job, batch),
     ):
         page.get_by_placeholder("Search by").fill(f"{words} {word}")
         expect(page.locator(f"[data-job={other.id}]")).to_have_count(0)
         expect(page.locator(f"[data-job={found.id}]")).to_be_visible()
+    job.annotate(note="rewritten")
+    visitor.sees("No job matches")
 
 
 def test_a_corrected_file_loads_under_the_same_name(visitor, own_lab, tmp_path):
@@ -137,8 +145,10 @@ def test_a_corrected_file_loads_under_the_same_name(visitor, own_lab, tmp_path):
         visitor.press("Load")
 
     load(["0.9", "high", "0.8"])
+    visitor.press("Yes, load it")
     sees_plainly(visitor, "none under “Weights”", "outcome")
     load(["0.9", "0.75", "0.8"])
+    visitor.press("Yes, load it")
     visitor.sees("4 proteins, 3 interactions", "outcome")
     load(["0.9", "0.75"])
     sees_plainly(visitor, "replace it (“Replace”)", "outcome")
@@ -168,10 +178,15 @@ def test_regulons_load_from_the_page(visitor, own_lab):
     visitor.open("/data")
     visitor.choose("What it is", "Regulons")
     expect(visitor.page.get_by_label("Column of signs")).to_be_attached()
-    visitor.page.get_by_label("Organism").fill(name)
+    visitor.page.get_by_label("Organism").fill("humna")
     visitor.page.get_by_label("Name", exact=True).fill(name)
     visitor.drop(example.REGULONS)
     visitor.press("Load")
+    visitor.sees("Did you mean human?")
+    visitor.press("Go back")
+    visitor.page.get_by_label("Organism").fill(name)
+    visitor.press("Load")
+    visitor.press("Yes, load it")
     visitor.sees("pairs with genes", "outcome")
     own_lab.delete_dataset("regulons", name)
 

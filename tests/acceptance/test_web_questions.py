@@ -109,7 +109,7 @@ def test_a_result_leads_to_candidates_and_observations(visitor, own_lab):
     sees_drawn(visitor, "GRB2")
     visitor.go_back()
     page.get_by_role("link", name="What we found").click()
-    expect(page.get_by_role("cell", name=note, exact=True)).to_be_visible()
+    visitor.sees(note, "today")
 
 
 def test_a_labs_own_method_gets_its_form(visitor, lab, tmp_path):

@@ -25,6 +25,10 @@ def find(visitor, name):
     visitor.page.locator(".finder input").press("Enter")
 
 
+def tiles_of(scores, suffix):
+    return [f"{scores[name + suffix]:.3f}" for name in ("precision", "recall", "fmax", "baseline")]
+
+
 def test_scores_follow_the_negatives_and_earlier_runs_are_kept(visitor, own_lab):
     job = open_job(visitor, submit(own_lab, pathway="example:EGFR", k=20))
     first = own_lab.start("evaluation", jobs=[job.id], negatives_per_positive=1).result()
@@ -32,9 +36,9 @@ def test_scores_follow_the_negatives_and_earlier_runs_are_kept(visitor, own_lab)
     assert f"{scores.fmax:.3f}" != f"{scores.fmax_all:.3f}"
     visitor.tab("Accuracy")
     tiles = visitor.page.get_by_test_id("score").locator(".number")
-    expect(tiles).to_have_text([f"{scores.fmax:.3f}", f"{scores.baseline:.3f}"])
+    expect(tiles).to_have_text(tiles_of(scores, ""))
     visitor.choose("Against", "All negatives")
-    expect(tiles).to_have_text([f"{scores.fmax_all:.3f}", f"{scores.baseline_all:.3f}"])
+    expect(tiles).to_have_text(tiles_of(scores, "_all"))
 
     expect(panel(visitor)).to_contain_text("negatives per positive 1")
     panel(visitor).get_by_text("Settings", exact=True).click()
@@ -43,7 +47,7 @@ def test_scores_follow_the_negatives_and_earlier_runs_are_kept(visitor, own_lab)
     expect(panel(visitor)).to_contain_text("negatives per positive 2")
     panel(visitor).locator(".q-select").first.click()
     visitor.page.get_by_role("option", name="negatives per positive 1").click()
-    expect(tiles).to_have_text([f"{scores.fmax:.3f}", f"{scores.baseline:.3f}"])
+    expect(tiles).to_have_text(tiles_of(scores, ""))
 
 
 def test_an_edge_of_praug_shows_its_own_rank_and_one_count(visitor, own_lab):
@@ -60,6 +64,13 @@ def test_an_edge_of_praug_shows_its_own_rank_and_one_count(visitor, own_lab):
     numbers = visitor.page.get_by_test_id("inspector").locator(".number")
     expect(numbers.first).to_have_text(str(edges["rank"][row]))
 
+    proteins = job.result().proteins.assign(belief=job.result().belief_ranks("proteins"))
+    odd = proteins.query("rank != belief and role == 'intermediate'").iloc[0]
+    visitor.open(f"/proteins?name={odd.symbol}&interactome=example")
+    listed = visitor.page.locator("tr", has=visitor.page.locator(f"a[href='/jobs/{job.id}']"))
+    expect(listed.locator("td").last).to_have_text(str(odd.belief))
+
+    open_job(visitor, job)
     visitor.tab("Download")
     paths = pd.read_excel(io.BytesIO(visitor.download("XLSX")), "paths", engine="openpyxl")
     visitor.tab("Paths")
@@ -87,20 +98,33 @@ def test_candidates_support_and_the_bench(visitor, own_lab, lab, tmp_path):
     expect(panel(visitor)).to_contain_text("Owed is the share")
     expect(panel(visitor)).to_contain_text("draws 25")
 
-    find(visitor, "GRB2")
-    visitor.press("Record a result")
-    visitor.page.get_by_role("radio", name="refuted").click()
-    visitor.page.get_by_label("What you saw").fill("<b>no</b> effect")
-    visitor.press("Record")
-    visitor.sees("<b>no</b> effect", "bench")
-    assert as_new_member(lab).observations(job=job.id)["outcome"].tolist() == ["refuted"]
+    visitor.tab("Candidates")
+    first = items.first.locator(".strong").inner_text()
     visitor.tab("Today")
-    expect(visitor.page.locator(".pane .grid:visible").first).to_contain_text("refuted")
+    visitor.sees("Nothing in it was tested", "today")
+    find(visitor, first)
+    for outcome in ("confirmed", "refuted"):
+        visitor.click_twice(visitor.button("Record a result"))
+        expect(visitor.page.get_by_role("dialog")).to_have_count(1)
+        visitor.page.get_by_role("radio", name=outcome).click()
+        visitor.page.get_by_label("What you saw").fill(f"<b>{outcome}</b>")
+        visitor.button("Record").dblclick()
+        visitor.sees(f"<b>{outcome}</b>", "bench")
+        visitor.sees(f"<b>{outcome}</b>", "today")
+    outcomes = as_new_member(lab).observations(job=job.id)["outcome"]
+    assert outcomes.tolist() == ["confirmed", "refuted"]
+    visitor.tab("Candidates")
+    expect(items.filter(has=visitor.page.get_by_text(first, exact=True))).to_contain_text("refuted")
 
-    visitor.page.get_by_role("link", name="All that the lab knows about GRB2").click()
-    visitor.sees(job.id, "predicted")
-    visitor.sees("refuted", "bench")
+    visitor.tab("Details")
+    visitor.page.get_by_role("link", name=f"All that the lab knows about {first}").click()
+    visitor.sees("own:EGFR · pathlinker", "predicted")
+    visitor.sees("replaced, was confirmed", "bench")
     visitor.sees("Not measured", "measured")
+    visitor.press("Withdraw")
+    visitor.page.get_by_label("Why", exact=True).fill("The wrong plate")
+    visitor.page.get_by_role("dialog").get_by_role("button", name="Withdraw").click()
+    expect(visitor.page.get_by_test_id("bench")).not_to_contain_text("refuted")
 
 
 def test_a_mechanism_shows_its_activities_and_exports_as_drawn(visitor, own_lab):
@@ -113,9 +137,9 @@ def test_a_mechanism_shows_its_activities_and_exports_as_drawn(visitor, own_lab)
     visitor.page.wait_for_function("() => document.querySelector('img.plot')?.naturalWidth > 0")
     visitor.tab("Download")
     visitor.page.get_by_label("Title").fill("Figure 1")
-    visitor.page.get_by_label("Width in cm").fill("8.9")
+    visitor.choose("Size", "A column, 8.9 cm")
     drawn = visitor.download("SVG")
-    assert drawn == job.export("svg", title="Figure 1", size=8.9)
+    assert drawn == job.export("svg", title="Figure 1", size="column")
     assert b">Figure 1<" in drawn
 
 

@@ -1,6 +1,7 @@
 """Find the lab's jobs."""
 
 import json
+import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -41,6 +42,8 @@ class Search(Parameters):
     """The last day, in UTC."""
     batch: str | None = None
     """The batch that it is in."""
+    steps: bool | None = None
+    """Whether to list the steps of other jobs; by default only for a kind or a batch."""
     uses: str | None = None
     """A job that it read."""
     similar_to: str | None = None
@@ -70,13 +73,23 @@ def search(wanted: Search) -> list[JobRecord]:
         **wanted.model_dump(mode="json", exclude={"since", "until"}),
         words=[
             {**parsed_word(word), "jobs": dict.fromkeys(_with_protein(word), True)}
-            for word in (wanted.text or "").split()
+            for word in words_in(wanted.text or "")
         ],
         since=datetime.combine(first, time(), UTC),
         until=datetime.combine(last + timedelta(days=1), time(), UTC),
         among=list(set.intersection(*narrowing)) if narrowing else None,
     )
     return queue.with_places(jobs.describe_all([row["id"] for row in rows]))
+
+
+def words_in(text: str) -> list[str]:
+    """The words of a search. A quoted phrase is one word, and so is a setting.
+
+    >>> words_in('EGFR, MET "second try" k = 300')
+    ['EGFR', 'MET', 'second try', 'k=300']
+    """
+    found = re.findall(r'["“”]([^"“”]*)["“”]|([^\s,;"“”]+)', re.sub(r"\s*=\s*", "=", text))
+    return [word for pair in found if (word := " ".join("".join(pair).split()))]
 
 
 def parsed_word(word: str) -> Row:
@@ -86,7 +99,8 @@ def parsed_word(word: str) -> Row:
     with suppress(ValueError):
         if isinstance(plain := json.loads(value.lower()), float | int) and abs(plain) < 2**63:
             values.append(plain)
-    return {"text": word.lower(), "parameter": f"param_{name.replace('-', '_')}", "values": values}
+    parameter = f"param_{name.replace('-', '_')}"
+    return {"text": word.lower(), "parameters": [parameter, parameter.lower()], "values": values}
 
 
 def _with_protein(name: str) -> set[str]:

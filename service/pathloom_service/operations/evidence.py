@@ -4,10 +4,14 @@ Only ``locations`` and ``other_jobs`` are today's.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import cast
+from functools import lru_cache
+from typing import Literal, cast
+
+import pandas as pd
 
 from pathloom.errors import InputError, NotFoundError, listed
 from pathloom.model.evidence import EVIDENCE_COLUMNS
+from pathloom.model.pairs import by_pair
 from pathloom.model.pathway import Pathway
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.jobs import pins
@@ -59,12 +63,35 @@ def of_interaction(job: JobRecord, tail: str, head: str) -> Row:
     return {**pair, "other_jobs": _other_jobs(job, tail, head)}
 
 
+def listed_jobs(ids: list[str]) -> list[ListedJob]:
+    return with_terminals(jobs.describe_all(list(dict.fromkeys(ids))))
+
+
 def with_terminals(found: Sequence[JobRecord]) -> list[ListedJob]:
     """Jobs, with the first symbols of their ``sources`` and ``targets`` if they have no pathway."""
     ids = [job["id"] for job in found if not job["pathway"]]
     rows = database.run("terminal_symbols", ids=ids, limit=MOST_TERMINALS) if ids else []
     terminals = {row["id"]: row for row in rows}
     return [cast(ListedJob, {**job, **terminals.get(job["id"], {})}) for job in found]
+
+
+def belief_rank(job: str, protein: str, partner: str | None = None) -> int | None:
+    """How much a job believes in a protein or a pair; None if it does not rank what it finds."""
+    ranks = _belief_ranks(job, "edges" if partner else "proteins")
+    rank = ranks.get(tuple(sorted([protein, partner])) if partner else protein)
+    return None if rank is None else int(rank)
+
+
+@lru_cache(256)
+def _belief_ranks(job: str, table: Literal["edges", "proteins"]) -> pd.Series:
+    """The graph has only ``rank``, which for a traversal is a step's number."""
+    result = jobs.result(job)
+    if result.rank_meaning == "none":
+        return pd.Series()
+    ranks = result.belief_ranks(table)
+    if table == "edges":
+        return pd.Series(by_pair(ranks, result.edges).min())
+    return ranks.groupby(result.proteins["protein"]).min()
 
 
 def _pairs(scope: Scope, protein: str, partners: list[str]) -> dict[str, Row]:
@@ -93,7 +120,7 @@ def _titles(pathways: Iterable[Pathway]) -> list[Row]:
 
 
 def _other_jobs(job: JobRecord, protein: str, partner: str | None) -> Row:
-    """Their ``count``, and the ``newest``, each with the best ``rank`` that it gives."""
+    """Their ``count``, and the ``newest``, each with its ``rank`` by belief."""
     found = database.run(
         "jobs_predicting",
         organism=job["organism"],
@@ -102,8 +129,7 @@ def _other_jobs(job: JobRecord, protein: str, partner: str | None) -> Row:
         job=job["id"],
         limit=MOST_JOBS,
     )[0]
-    ranks = {each["id"]: each["rank"] for each in found["newest"]}
-    newest = with_terminals(jobs.describe_all(list(ranks)))
+    newest = listed_jobs(found["newest"])
     for each in newest:
-        each["rank"] = ranks[each["id"]]
+        each["rank"] = belief_rank(each["id"], protein, partner)
     return {"count": found["count"], "newest": newest}

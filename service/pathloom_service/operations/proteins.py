@@ -10,6 +10,7 @@ from pathloom.model.protein_values import as_values
 from pathloom_service.datasets import cache
 from pathloom_service.datasets.catalog import Catalog, Scope
 from pathloom_service.datasets.literature import observations_of
+from pathloom_service.operations.evidence import belief_rank
 from pathloom_service.store import database, jobs
 from pathloom_service.store.database import Row
 
@@ -18,15 +19,23 @@ MOST_PARTNERS = 50
 MOST_VALUES = 200
 
 
-def about(name: str, interactome: str | None = None) -> Row:
+def candidates(name: str, interactome: str | None = None, job: str | None = None) -> dict[str, str]:
+    """If a name may be several proteins, each one's label by its id."""
+    scope = _scope(interactome, job)
+    verdict = scope.resolve([name])[0]
+    return {} if verdict.protein else {each: scope.names.label(each) for each in verdict.candidates}
+
+
+def about(name: str, interactome: str | None = None, job: str | None = None) -> Row:
     """A protein's id, symbol, name, pathways and locations, and what the lab has on it.
 
     ``predicted`` has the ``count`` of jobs that added it, the newest of those ``jobs`` with its
-    rank in each, and its ``partners`` in all jobs. ``measured`` has a row (kind, name, what, value)
-    for each value or activity that a job, list or matrix gives it. ``observed`` has its
-    ``standing`` and the ``observations`` of it and its interactions, oldest first.
+    rank by belief in each, and its ``partners`` in all jobs. ``measured`` has a row (kind, name,
+    what, value) for each value or activity that a job, list or matrix gives it. ``observed`` has
+    its ``standing`` and the ``observations`` of it and its interactions, oldest first.
+    With a ``job``, names are those of the interactome that it ran on, though that may be gone.
     """
-    scope = Catalog().scope(interactome)
+    scope = _scope(interactome, job)
     verdict = scope.resolve([name])[0]
     if verdict.protein is None:
         if verdict.candidates:
@@ -45,6 +54,8 @@ def about(name: str, interactome: str | None = None) -> Row:
     }
     described = database.run("describe_proteins", organism=scope.organism, ids=[node])
     predicted = database.run("jobs_adding_protein", limit=MOST_JOBS, **where)[0]
+    for job in predicted["jobs"]:
+        job["rank"] = belief_rank(job["id"], protein)
     predicted["partners"] = database.run("predicted_partners", limit=MOST_PARTNERS, **where)
     seen = observations_of(scope)
     seen = seen[(seen["protein"] == protein) | (seen["partner"] == protein)]
@@ -58,6 +69,10 @@ def about(name: str, interactome: str | None = None) -> Row:
         "measured": [*_in_jobs(where, protein), *_in_datasets(scope, protein)],
         "observed": {"standing": standing, "observations": seen.to_dict("records")},
     }
+
+
+def _scope(interactome: str | None, job: str | None) -> Scope:
+    return Catalog().scope_of(jobs.describe(job)) if job else Catalog().scope(interactome)
 
 
 def _in_jobs(where: Row, protein: str) -> Iterator[Row]:

@@ -42,11 +42,11 @@ def _value(parameter: Parameter, typed: str, code: str) -> Any:
     mention = rf"\${parameter.name}\b"
     is_list = re.search(rf"(?i:\b(IN|UNWIND))\s+{mention}", code)
     items = [each.strip() for each in typed.split(",") if each.strip()]
-    if parameter.type == "protein" and is_list:
-        return _listed_proteins(items, mention, code)
     if parameter.type == "protein":
-        by_id = re.search(rf"\bid\s*[:=]\s*{mention}|{mention}\s*=\s*\w+\.id\b", code)
-        found = sorted({id_ if by_id else symbol or id_ for id_, symbol in _proteins(typed)})
+        compared = _compared_with(mention, code)
+        if is_list:
+            return list(dict.fromkeys(v for name in items for v in _as_sent(name, compared, "id")))
+        found = _as_sent(typed, compared, "symbol")
         if found[1:]:
             raise InputError(f"{typed} may be {listed(found)}. Give one of these.")
         return found[0]
@@ -56,13 +56,20 @@ def _value(parameter: Parameter, typed: str, code: str) -> Any:
     return [as_json(each) for each in items] if is_list and not isinstance(value, list) else value
 
 
-def _listed_proteins(names: list[str], mention: str, code: str) -> list[str]:
-    """Ids, unless the query compares them with symbols alone."""
-    compared = set(re.findall(rf"\.(id|symbol)\s+(?i:IN)\s+{mention}", code))
-    found = [each for name in names for each in _proteins(name)]
-    return list(
-        dict.fromkeys((symbol or id_) if compared == {"symbol"} else id_ for id_, symbol in found)
-    )
+def _compared_with(mention: str, code: str) -> set[str]:
+    """Those of the properties id and symbol that stand right beside a parameter."""
+    operator = r"\s*(?:[:=]|<>|(?i:IN)\b)\s*"
+    before = re.findall(rf"\b(id|symbol){operator}{mention}", code)
+    return {*before, *re.findall(rf"{mention}{operator}\w+\.(id|symbol)\b", code)}
+
+
+def _as_sent(name: str, compared: set[str], otherwise: str) -> list[str]:
+    """An id stays an id. Another name becomes the id or the symbol, as the query compares it."""
+    found = _proteins(name)
+    if own := [id_ for id_, _ in found if id_.upper() == name.upper()]:
+        return own[:1]
+    by_id = "id" in compared or (not compared and otherwise == "id")
+    return sorted({id_ if by_id else symbol or id_ for id_, symbol in found})
 
 
 def _proteins(name: str) -> list[tuple[str, str | None]]:

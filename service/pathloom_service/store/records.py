@@ -79,7 +79,7 @@ class ListedJob(JobRecord, total=False):
     sources: list[str]
     targets: list[str]
     hits: list[str]
-    rank: int
+    rank: int | None
 
 
 class Submitted(JobRecord):

@@ -62,7 +62,7 @@ def frame(path: str) -> ui.element:
         with ui.element("form").props("method=post") as form:
             form.props["action"] = keyed("/sign-out")
             text("Sign out", "plain", "button")
-    return box("page", "main")
+    return box("page")
 
 
 def _protein_search() -> None:

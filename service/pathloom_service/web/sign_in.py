@@ -1,6 +1,7 @@
 """Signing in and out. These are plain forms, so a stranger gets no WebSocket and no state."""
 
 import re
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 from string import Template
@@ -57,7 +58,7 @@ def sign_in(
         secret = sessions.begin(member, key)
         sessions.end(secret_of(request))
     except (AuthenticationError, UnavailableError) as error:
-        if code and secret_of(request):
+        if code and _is_signed_in(request, key):
             # A spent link still shows its page to a browser that is signed in.
             return RedirectResponse(_own(next), 303)
         fault = "outage" if isinstance(error, UnavailableError) else "link" if code else "token"
@@ -80,6 +81,13 @@ def sign_out(request: Request) -> Response:
     response = RedirectResponse(SIGN_IN, 303)
     response.delete_cookie(_cookie(request))
     return response
+
+
+def _is_signed_in(request: Request, key: str) -> bool:
+    with suppress(AuthenticationError, UnavailableError):
+        sessions.require_key(secret_of(request), key)
+        return bool(sessions.member_of(secret_of(request)))
+    return False
 
 
 def _cookie(request: HTTPConnection) -> str:

@@ -1,11 +1,14 @@
 """Small parts: text, boxes, links, notices and dialogs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
 from pathloom_service.web.refusals import reworded
+
+MOST_NAMES = 8
 
 
 def box(classes: str = "", tag: str = "div") -> ui.element:
@@ -54,7 +57,16 @@ def facts(pairs: Mapping[str, object]) -> None:
         for name, value in pairs.items():
             if value not in (None, "", []):
                 text(name, tag="dt")
-                text(value, tag="dd")
+                _names(value) if isinstance(value, list) else text(value, tag="dd")
+
+
+def _names(names: list[str]) -> None:
+    """The first few, and the rest on request."""
+    with text(", ".join(names[:MOST_NAMES]), tag="dd"):
+        if rest := names[MOST_NAMES:]:
+            with box(tag="details"):
+                text(f"and {len(rest):,} more", tag="summary")
+                text(", ".join(rest))
 
 
 def figures(pairs: Mapping[str, object]) -> None:
@@ -75,19 +87,42 @@ def empty(icon: str, title: str, explanation: str) -> ui.element:
     return place
 
 
-async def confirmed(question: str, consequence: str, verb: str) -> bool:
-    with ui.dialog() as dialog, box("card stack dialog"):
-        text(question, tag="h2")
+def choice(question: str, reason: str, addresses: Mapping[str, str]) -> None:
+    """In place of a page: what must be settled first, with a link for each answer."""
+    with box("card"), empty("help_outline", question, reason):
+        for label, address in addresses.items():
+            link(label, address)
+
+
+@contextmanager
+def dialog_titled(title: str) -> Iterator[ui.dialog]:
+    # The second half of a double click would land beside it, and close it.
+    with ui.dialog().props("no-backdrop-dismiss") as dialog, box("card stack dialog"):
+        dialog.props["aria-label"] = title
+        text(title, tag="h2")
+        yield dialog
+
+
+async def confirmed(
+    question: str, consequence: str, verb: str, refusal: str = "Keep it", colour: str = "negative"
+) -> bool:
+    with dialog_titled(question) as dialog:
         text(consequence, "faint")
         with box("line end"):
-            quiet_button("Keep it").on_click(dialog.close)
-            ui.button(verb, color="negative", on_click=lambda: dialog.submit(True))
+            quiet_button(refusal).on_click(dialog.close)
+            ui.button(verb, color=colour, on_click=lambda: dialog.submit(True))
     return bool(await answer_of(dialog))
 
 
 async def answer_of(dialog: ui.dialog) -> object:
-    """Open a dialog, and remove it once it is closed. Leaving the page closes and removes it."""
-    answer = await dialog
+    """Open a dialog, unless one is open, and remove it once it is closed or the page is left."""
+    state, answer = dialog.client.storage, None
+    if not state.get("has dialog"):
+        state["has dialog"] = True
+        try:
+            answer = await dialog
+        finally:
+            state["has dialog"] = False
     if not dialog.is_deleted:
         dialog.delete()
     return answer

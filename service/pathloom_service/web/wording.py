@@ -20,6 +20,13 @@ LABELS = {
     "set_name": "Set",
     **{name: f"Column of {each.role}" for name, each in OPTIONS.items() if name.endswith("column")},
 }
+HEADINGS = {
+    "status": "Curated",
+    "status_today": "Curated today",
+    "observed_today": "Observed",
+    "bench_today": "At the bench",
+    "knock_out": "Its loss",
+}
 
 
 def method_of(job: JobRecord) -> str:
@@ -41,12 +48,19 @@ def subject_of(job: JobRecord) -> str:
     return job["pathway"] or " → ".join(named)
 
 
+def title_of(job: JobRecord) -> str:
+    name = method_of(job) if job["kind"] == "reconstruction" else heading(job["method"])
+    return " · ".join(filter(None, [subject_of(job), name]))
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def heading(name: str) -> str:
     """The name of a column or a parameter, as words."""
+    if name in HEADINGS:
+        return HEADINGS[name]
     return name if len(name) == 1 else name.replace("_", " ").replace("-", " ").capitalize()
 
 

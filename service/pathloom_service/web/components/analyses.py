@@ -11,6 +11,7 @@ from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs.results import Fetched
 from pathloom_service.operations import scoring
 from pathloom_service.web.components.analysis import Analysis
+from pathloom_service.web.components.bench import TONES
 from pathloom_service.web.components.curves import curves
 from pathloom_service.web.components.table import Table
 from pathloom_service.web.widgets import box, notice, text
@@ -21,17 +22,21 @@ NOVELTIES = {"this pathway": "known in this pathway", "not checked": "not curate
 
 class Candidates(Analysis):
     kind, title, verb = "candidates", "What to test next", "Find candidates"
-    prominent = ("only_new",)
+    prominent, is_current = ("only_new",), True
     purpose = (
         "Repeats the job with your data shuffled, and ranks what your data call for. New findings "
         "come first, and what the bench refuted comes last."
     )
 
     def show(self, found: Fetched) -> None:
-        for note in found.summary["notes"]:
+        # The first note only explains today's columns.
+        for note in found.summary["notes"][1:]:
             notice(note)
         for name, ends in (("proteins", ["protein"]), ("interactions", ["tail", "head"])):
             table = found.tables[name]
+            if "observed_today" in table:
+                table = table.assign(observed=table["observed_today"])
+                table = table.sort_values("observed", key=lambda x: x == "refuted", kind="stable")
             symbols = [each for each in table if each.endswith("symbol")] or ends
             with box():
                 text(name.capitalize() if len(table) else f"No {name} to propose", tag="h3")
@@ -40,7 +45,7 @@ class Candidates(Analysis):
                         with box("line"):
                             text(" · ".join(row[each] for each in symbols), "strong grow")
                             for label in _labels(row):
-                                text(label, "chip")
+                                text(label, f"chip {TONES.get(label, '')}")
                         text(row.get("reason") or "", "faint small")
                     item.on("click", partial(self.mark, [row[each] for each in ends]))
 
@@ -142,6 +147,9 @@ class Accuracy(Analysis):
         own = self.job["pathway"]
         keys = [own] if own else Catalog().scope_of(self.job).pathways
         return {key: key for key in keys if scoring.scorable(self.job["id"], key).can}
+
+    def _default_choice(self) -> str | None:
+        return self.job["pathway"]
 
     def refusal(self) -> str | None:
         if self.choices():

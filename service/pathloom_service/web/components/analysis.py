@@ -30,6 +30,8 @@ class Analysis(ABC):
     choice: tuple[str, str] | None = None
     # The settings that show without being asked for.
     prominent: tuple[str, ...] = ()
+    # Whether its tables come with what the bench has said by today.
+    is_current = False
 
     def __init__(self, job: JobRecord, mark: Callable[[list[str]], Any]) -> None:
         self.job, self.mark = job, mark
@@ -58,12 +60,14 @@ class Analysis(ABC):
         """Show one of the runs, by default the newest, with its settings in the form."""
         runs = await read(self._runs)
         self._shown = run = run or next(iter(runs), None)
+        if self._controls.is_deleted:
+            return
         with self._controls.clear():
             self._draw_controls(runs, runs[run]["asked"] if run in runs else {})
         if run is not None:
             await until_done(await read(jobs.describe, run), self._place)
-            found = await read(results.fetch, run)
-            if self._shown == run:
+            found = await read(results.fetch, run, self.is_current)
+            if self._shown == run and not self._place.is_deleted:
                 with self._place.clear():
                     self.show(found)
                     link("All its tables and downloads", f"/jobs/{run}")
@@ -102,9 +106,9 @@ class Analysis(ABC):
         field, label = self.choice or ("", "")
         wanted = asked.get(field)
         is_offered = isinstance(wanted, str) and wanted in self._choices
-        value = wanted if is_offered else next(iter(self._choices), None)
+        value = wanted if is_offered else self._default_choice()
         chosen = ui.select(self._choices, label=label, value=value)
-        chosen.set_visibility(len(self._choices) > 1)
+        chosen.set_visibility(len(self._choices) > 1 or (value is None and bool(self._choices)))
         forms = [Form(self._model, asked, without=self._model.model_fields.keys() - self.prominent)]
         with ui.expansion("Settings").props("dense"):
             forms.append(
@@ -124,6 +128,12 @@ class Analysis(ABC):
 
         with box("line"):
             button = ui.button(verb, on_click=start)
+        if self._choices and value is None:
+            button.disable()
+            chosen.on_value_change(button.enable)
+
+    def _default_choice(self) -> str | None:
+        return next(iter(self._choices), None)
 
     @handler
     async def _switch(self, run: str) -> None:

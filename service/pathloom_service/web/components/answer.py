@@ -28,13 +28,18 @@ ENDS = (
     ("symbol", "partner_symbol"),
     ("tail", "head"),
 )
+# These are stored one way round, which means nothing unless they say that they are directed.
+EITHER_WAY = ("INTERACTS", "PREDICTED", "CURATED")
 
 
 @dataclass
 class Graph:
-    # Each node's label and caption by id; each link's start, end and type.
+    # Each node's label and caption by id. By start, end and type: whether a link has an arrow.
     nodes: dict[str, tuple[str, str]] = field(default_factory=dict)
-    links: dict[tuple[str, str, str], None] = field(default_factory=dict)
+    links: dict[tuple[str, str, str], bool] = field(default_factory=dict)
+
+    def add(self, start: str, end: str, kind: str, is_directed: bool) -> None:
+        self.links[start, end, kind] = self.links.get((start, end, kind)) or is_directed
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,14 @@ def run(member: Member, query: queries.Query) -> Answer:
     table = table_from_json({**found, "rows": rows})
     ends = next((list(pair) for pair in ENDS if {*pair} <= {*table}), None)
     if ends and not graph.nodes:
-        for tail, head in table[ends].dropna().map(brief).to_numpy().tolist():
+        for row in table.dropna(subset=ends).to_dict("records"):
+            tail, head = (brief(row[end]) for end in ends)
             graph.nodes |= {tail: ("Protein", tail), head: ("Protein", head)}
-            graph.links[tail, head, ""] = None
+            # The order of two columns is no direction. Only a column that says so gives one.
+            onward = any(row.get(name) is True for name in ("directed", "acts_on_partner"))
+            graph.add(tail, head, "", onward)
+            if row.get("partner_acts_on_it") is True:
+                graph.add(head, tail, "", True)
     return Answer(table, graph)
 
 
@@ -63,7 +73,7 @@ def _readable(value: Any, graph: Graph) -> Any:
             graph.nodes[key] = label, brief(next(filter(None, names), label))
             return f"(:{label} {brief(properties)})"
         case {"_type": str(kind), "_start": str(start), "_end": str(end), **properties}:
-            graph.links[start, end, kind] = None
+            graph.add(start, end, kind, properties.get("directed", kind not in EITHER_WAY) is True)
             return f"[:{kind} {brief(properties)}]"
         case {"_nodes": [{"_id": _}, *_] as nodes, "_relationships": list(links)}:
             _readable([nodes, links], graph)
@@ -102,8 +112,8 @@ async def _draw(graph: Graph) -> None:
 def _options(graph: Graph) -> Row:
     places = {key: place for place, key in zip(range(MOST_NODES), graph.nodes, strict=False)}
     links = [
-        (places[start], places[end], kind)
-        for start, end, kind in graph.links
+        (places[start], places[end], kind, is_directed)
+        for (start, end, kind), is_directed in graph.links.items()
         if start in places and end in places
     ][:MOST_LINKS]
     points = _points(len(places), links)
@@ -114,7 +124,6 @@ def _options(graph: Graph) -> Row:
         "preserveAspect": True,
         **{"left": 50, "right": 70, "top": 45, "bottom": 25},
         "symbolSize": 13,
-        "edgeSymbol": ["none", "arrow"],
         "edgeSymbolSize": 7,
         "lineStyle": {"color": FAINT_INK, "opacity": 0.45},
         "label": {"show": True, "position": "right", "color": INK, "fontSize": 11},
@@ -130,7 +139,15 @@ def _options(graph: Graph) -> Row:
             }
             for key, place in places.items()
         ],
-        "links": [{"source": start, "target": end, "value": kind} for start, end, kind in links],
+        "links": [
+            {
+                "source": a,
+                "target": b,
+                "value": kind,
+                "symbol": ["none", "arrow" if tip else "none"],
+            }
+            for a, b, kind, tip in links
+        ],
     }
     return {
         "animation": False,
@@ -141,7 +158,7 @@ def _options(graph: Graph) -> Row:
     }
 
 
-def _points(count: int, links: list[tuple[int, int, str]]) -> dict[int, Any]:
+def _points(count: int, links: list[tuple[int, int, str, bool]]) -> dict[int, Any]:
     """Points whose distances follow the steps between them, with strangers a step further still."""
     import networkx as nx
 

@@ -1,16 +1,26 @@
 """What the bench said about a protein or an interaction, and a way to add to it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from nicegui import ui
+from nicegui.elements.mixins.value_element import ValueElement
 
 from pathloom.model.outcomes import OUTCOMES
 from pathloom_service.operations import Row, observations
-from pathloom_service.web.calls import act, busy, handler, read, viewer
-from pathloom_service.web.widgets import answer_of, box, link, quiet_button, text
+from pathloom_service.web.calls import act, handler, read, viewer
+from pathloom_service.web.widgets import (
+    answer_of,
+    box,
+    dialog_titled,
+    link,
+    quiet_button,
+    text,
+)
 from pathloom_service.web.wording import ago
 
+PERMANENT = "The whole lab will see this, with your name. It cannot be changed."
 TONES = {"confirmed": "good", "refuted": "bad", "inconclusive": "warn"}
 
 
@@ -30,53 +40,89 @@ class Bench:
         seen: list[Row],
         where: Mapping[str, Any],
         job: str | None = None,
+        on_record: Callable[[], Any] | None = None,
     ) -> None:
         """``where`` has the organism and the interactome; ``job`` is the one that proposed it."""
         self._ids, self._name, self._where, self._job = ids, name, where, job
+        self._on_record = on_record
         self._place = box("stack tight start").props("data-testid=bench")
         self._draw(seen)
 
     def _draw(self, seen: list[Row]) -> None:
         with self._place.clear():
             text("At the bench" if seen else "Not tested at the bench yet", tag="h3")
-            for each in reversed(seen):
-                observation(each)
+            observation_list(seen, withdraw=self._withdraw)
             if viewer().has("member"):
                 quiet_button("Record a result", "biotech").on_click(self._ask)
 
     @handler
     async def _ask(self) -> None:
-        @handler
-        async def save() -> None:
-            given = {"outcome": outcome.value, "note": note.value, "context": context.value}
-            entry = {"observations": [{**given, "proteins": self._ids, "job": self._job}]}
-            if self._job is None:
-                entry["interactome"] = self._where["interactome"]
-            with busy(button):
-                await act(observations.record, observations.Observations.parse(entry, "The result"))
-            dialog.close()
-            self._draw(await read(seen_for, self._ids, self._where["organism"]))
-
-        with ui.dialog() as dialog, box("card stack dialog"):
-            text(f"What did the bench say about {self._name}?", tag="h2")
-            text("The whole lab will see this, with your name. It cannot be changed.", "faint")
-            outcome = ui.radio(list(OUTCOMES)).props("inline")
+        with dialog_titled(f"What did the bench say about {self._name}?") as dialog:
+            text(PERMANENT, "faint")
+            outcome = ui.radio(list(OUTCOMES)).props("inline aria-label=Outcome")
             context = ui.input("Cell line and assay").props("maxlength=2000")
             note = ui.textarea("What you saw").props("maxlength=2000")
-            with box("line end"):
-                quiet_button("Discard").on_click(dialog.close)
-                button = ui.button("Record", on_click=save)
-                button.disable()
-                outcome.on_value_change(button.enable)
-        await answer_of(dialog)
+            _buttons(dialog, "Record", outcome)
+        if await answer_of(dialog):
+            await self.record(outcome=outcome.value, note=note.value, context=context.value)
+
+    async def record(self, **given: Any) -> None:
+        entry: Row = {"observations": [{"proteins": self._ids, "job": self._job, **given}]}
+        if self._job is None:
+            entry["interactome"] = self._where["interactome"]
+        await act(observations.record, observations.Observations.parse(entry, "The result"))
+        await self._refresh()
+
+    @handler
+    async def _withdraw(self, observation: str) -> None:
+        with dialog_titled("Withdraw this result?") as dialog:
+            text("It stays on the record, but no longer counts.", "faint")
+            reason = ui.input("Why").props("maxlength=2000 autofocus")
+            _buttons(dialog, "Withdraw", reason)
+        if await answer_of(dialog):
+            given = {"ids": [observation], "reason": reason.value}
+            await act(observations.withdraw, observations.Withdrawal.parse(given, "Withdrawing"))
+            await self._refresh()
+
+    async def _refresh(self) -> None:
+        seen = await read(seen_for, self._ids, self._where["organism"])
+        if not self._place.is_deleted:
+            self._draw(seen)
+        if self._on_record:
+            await self._on_record()
 
 
-def observation(seen: Row) -> None:
-    with box("item"):
-        with box("line"):
+def _buttons(dialog: ui.dialog, verb: str, needed: ValueElement) -> None:
+    with box("line end"):
+        quiet_button("Discard").on_click(dialog.close)
+        button = ui.button(verb, on_click=lambda: dialog.submit(True))
+    button.set_enabled(bool(needed.value))
+    needed.on_value_change(lambda event: button.set_enabled(bool(event.value)))
+
+
+def observation_list(
+    seen: list[Row], most: int | None = None, withdraw: Callable[[str], Any] | None = None
+) -> None:
+    """The newest first. One that its author has since replaced is marked so."""
+    later = set()
+    for each in seen[::-1][:most]:
+        subject = frozenset([each["protein"], each["partner"]])
+        claim = subject, each["author"], each["context"].lower()
+        with _observation(each, claim in later):
+            if withdraw and claim not in later and viewer().may_change(each["author"]):
+                text("Withdraw", "plain small", "button").on("click", partial(withdraw, each["id"]))
+        later.add(claim)
+
+
+def _observation(seen: Row, is_replaced: bool) -> ui.element:
+    with box("item replaced" if is_replaced else "item") as item:
+        with box("line wrap"):
             names = (seen["symbol"], seen["partner_symbol"])
             text(" · ".join(each for each in names if isinstance(each, str) and each), "strong")
-            text(seen["outcome"], f"chip {TONES[seen['outcome']]}")
+            if is_replaced:
+                text(f"replaced, was {seen['outcome']}", "chip")
+            else:
+                text(seen["outcome"], f"chip {TONES.get(seen['outcome'], '')}")
         text(seen["note"])
         text(
             " · ".join(filter(None, [seen["context"], seen["author"], ago(seen["at"])])),
@@ -84,3 +130,4 @@ def observation(seen: Row) -> None:
         )
         if seen["job"] and isinstance(seen["job"], str):
             link("The job that proposed it", f"/jobs/{seen['job']}").classes("small")
+    return item

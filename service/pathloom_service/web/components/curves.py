@@ -51,9 +51,9 @@ def _best_score(scores: pd.DataFrame, negatives: scoring.Negatives) -> None:
         label, best = max(scored.items(), key=lambda each: each[1].fmax)
         with box("stack tight").props("data-testid=score"):
             of = f" of {label}, the best" * (len(scored) > 1)
-            figures(
-                {f"Fmax{of}": f"{best.fmax:.3f}", "by confidence alone": f"{best.baseline:.3f}"}
-            )
+            found = {"precision": best.precision, "recall": best.recall, f"Fmax{of}": best.fmax}
+            found["by confidence alone"] = best.baseline
+            figures({name: f"{value:.3f}" for name, value in found.items() if value is not None})
             text(best.sentence, "faint small")
 
 

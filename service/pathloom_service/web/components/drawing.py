@@ -20,6 +20,7 @@ from pathloom.drawing import (
     layout,
     readable_count,
 )
+from pathloom.drawing.arranging import SLIDE_ROOM
 from pathloom.drawing.colours import colourings
 from pathloom.drawing.legend import Key, caption, legend
 from pathloom.drawing.selection import MOST_DRAWN, edges_by_belief
@@ -31,12 +32,17 @@ from pathloom_service.web.calls import handler, read
 from pathloom_service.web.widgets import box, text
 
 STOPS = 60
+LAPTOP_ROOM, PHONE_ROOM = 610 + 345j, 236 + 1300j
+COLOURS = {"knock_out": "the effect of its loss", "effect": "what would change"}
 DASH_ARRAYS = {False: "none", True: " ".join(map(str, DASHES))}
 VERBS = {
     "disputed": "has a disputed effect on",
     "directed": "acts on",
     "inferred": "is inferred to act on",
 }
+
+# The arguments of ``picture``.
+Wanted = tuple[Result, int, str, bool]
 
 
 class Canvas(ui.element, component="drawing.js"):
@@ -51,9 +57,19 @@ class Picture:
     legend: list[list[Key]]
 
 
-def picture(result: Result, count: int, colour: str | None = None) -> Picture:
+def room_for(result: Result, count: int, is_narrow: bool = False) -> complex:
+    """The shape of the place on the page, if so much fits it at a readable size."""
+    if is_narrow:
+        return PHONE_ROOM
+    is_small = count <= readable_count(result, LAPTOP_ROOM) and "module" not in result.proteins
+    return LAPTOP_ROOM if is_small else SLIDE_ROOM
+
+
+def picture(
+    result: Result, count: int, colour: str | None = None, is_narrow: bool = False
+) -> Picture:
     """The best ``count`` edges, as SVG paths."""
-    drawn = layout(result, most=count, colour=colour)
+    drawn = layout(result, most=count, colour=colour, room=room_for(result, count, is_narrow))
     labels = {node.id: node.label for node in drawn.nodes}
     edges = [
         {
@@ -107,9 +123,9 @@ def slider_stops(result: Result) -> list[int]:
 class Drawing:
     def __init__(self, result: Result, first: Picture, on_pick: Callable[[list[str]], Any]) -> None:
         self._result, self._stops = result, slider_stops(result)
-        self._laying_out, self._shown = asyncio.Lock(), (0, "")
+        self._laying_out, self._is_narrow = asyncio.Lock(), False
         self._canvas = Canvas().on("pick", lambda event: on_pick(event.args["ids"]))
-        self._canvas.props["marked"] = []
+        self._canvas.on("narrow", self._turn_upright).props.update(marked=[], sought=[])
         self._legend = box("legend")
         with box("line ranks"):
             text("Show", "strong")
@@ -118,11 +134,16 @@ class Drawing:
             self._slider.props("dense aria-label=Rank").on_value_change(self._slide)
             self._slider.set_enabled(len(self._stops) > 1)
             self._caption = text("", "faint small caption").props("data-testid=caption")
-            offered = {name: f"Colour by {name}" for name in colourings(result.proteins)}
-            self._colour = ui.select(offered, value=next(iter(offered)), on_change=self._slide)
+            self._colour = ui.select({}, on_change=self._slide)
             self._colour.props("dense borderless aria-label=Colour")
-            self._colour.set_visibility(len(offered) > 1)
-        self._show(first, (self.count, self.colour))
+        self._offer_colours()
+        self._show(first, self._wanted())
+
+    def _offer_colours(self) -> None:
+        names = colourings(self._result.proteins)
+        offered = {name: f"Colour by {COLOURS.get(name, name)}" for name in names}
+        self._colour.set_options(offered, value=names[0])
+        self._colour.set_visibility(len(offered) > 1)
 
     @property
     def count(self) -> int:
@@ -132,9 +153,14 @@ class Drawing:
     def colour(self) -> str:
         return str(self._colour.value)
 
-    def mark(self, ids: list[str]) -> None:
-        """Bring out a protein, or the steps of a path, drawing more edges if that takes more."""
+    def mark(self, ids: list[str], seek: bool = False) -> None:
+        """Bring out a protein, or the steps of a path, drawing more edges if that takes more.
+
+        With ``seek``, the view moves to them.
+        """
         self._canvas.props["marked"] = ids
+        if seek or not ids:
+            self._canvas.props["sought"] = ids
         edges = edges_by_belief(self._result)[0][:MOST_DRAWN]
         tails, heads = (edges[end].to_numpy(object) for end in ("tail", "head"))
         steps = [
@@ -144,14 +170,21 @@ class Drawing:
         if needed > self.count:
             self._slider.value = bisect_left(self._stops, needed)
 
+    async def _turn_upright(self) -> None:
+        self._is_narrow = True
+        await self._slide()
+
+    def _wanted(self) -> Wanted:
+        return self._result, self.count, self.colour, self._is_narrow
+
     @handler
     async def _slide(self) -> None:
         # A drag asks for many layouts. One is made at a time, and always the newest.
         async with self._laying_out:
-            if (wanted := (self.count, self.colour)) != self._shown:
-                self._show(await read(picture, self._result, *wanted), wanted)
+            if (wanted := self._wanted()) != self._shown:
+                self._show(await read(picture, *wanted), wanted)
 
-    def _show(self, found: Picture, shown: tuple[int, str]) -> None:
+    def _show(self, found: Picture, shown: Wanted) -> None:
         self._shown = shown
         self._canvas.props["picture"] = found.shapes
         self._caption.text = found.caption
@@ -164,11 +197,10 @@ class Drawing:
                             text(key.label)
 
 
-def status_key(status: str) -> ui.element:
-    with box("key") as key:
+def status_key(status: str) -> None:
+    with box("key"):
         swatch(status)
         text(EDGE_STYLES[status].label)
-    return key
 
 
 def swatch(status: str) -> None:

@@ -11,6 +11,13 @@ from pathloom_service.web.calls import keyed
 from pathloom_service.web.components.drawing import Drawing
 from pathloom_service.web.widgets import box, text
 
+SIZES = {
+    "": "Cropped",
+    "slide": "A slide, 16:9",
+    "column": "A column, 8.9 cm",
+    "page": "A page, 18.3 cm",
+}
+
 
 def download_address(job: str, format: str, **options: object) -> str:
     stated = {name: value for name, value in options.items() if value not in (None, "", False)}
@@ -20,16 +27,16 @@ def download_address(job: str, format: str, **options: object) -> str:
 def downloads(job: str, drawing: Drawing | None) -> None:
     def picture(format: str) -> None:
         drawn = {"edges": drawing.count or None, "colour": drawing.colour} if drawing else {}
-        width = size.value and min(max(size.value, 4), 200)
-        ui.download.from_url(download_address(job, format, title=title.value, size=width, **drawn))
+        chosen = download_address(job, format, title=title.value, size=size.value, **drawn)
+        ui.download.from_url(chosen)
 
     def data(format: str) -> None:
         ui.download.from_url(download_address(job, format, today=today.value))
 
-    text("The drawing, as you see it", tag="h3")
+    text("The drawing, with the edges and colours that you see", tag="h3")
     with box("line"):
         title = ui.input("Title").props("maxlength=120").classes("grow")
-        size = ui.number("Width in cm", min=4, max=200)
+        size = ui.select(SIZES, label="Size", value="").classes("grow")
     _formats(True, picture)
     text("All data", tag="h3")
     today = ui.switch("With what the lab knows today").props("dense")

@@ -1,5 +1,7 @@
 """A job's further tables, each with what it means and, for activities, its figure."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 from nicegui import ui
 
@@ -23,7 +25,9 @@ MEANINGS = {
 }
 
 
-def table_view(job: str, name: str, table: pd.DataFrame) -> None:
+def table_view(
+    job: str, name: str, table: pd.DataFrame, titles: Mapping[str, str] | None = None
+) -> None:
     if meaning := MEANINGS.get(name):
         text(meaning, "faint")
     formats = ["tsv"]
@@ -31,7 +35,7 @@ def table_view(job: str, name: str, table: pd.DataFrame) -> None:
         image = ui.element("img").classes("plot")
         image.props.update(src=download_address(job, "svg", table=name), alt="The activities")
         formats += ["svg", "pdf"]
-    Table(table)
+    Table(table, titles=titles)
     with box("line"):
         for format in formats:
             what = "table" if format == "tsv" else f"figure as {format.upper()}"

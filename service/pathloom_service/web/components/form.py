@@ -72,16 +72,22 @@ class Form:
             field.set_options({value: str(value)} | field.options)
         field.value = [value] if getattr(field, "multiple", False) else value
 
-    def offer(self, choices: Mapping[str, dict[str, str]]) -> None:
-        """Give lists their choices, each with its label. A value that is not among them goes."""
+    def offer(self, choices: Mapping[str, dict[str, str]]) -> list[str]:
+        """Give lists their choices, each with its label. Returns the values that had to go."""
+        gone = []
         for name, field in self._fields.items():
             if name in choices and isinstance(field, ui.select):
-                chosen, offered = field.value, choices[name]
-                if field.multiple:
-                    chosen = [each for each in chosen or () if each in offered]
+                chosen = (field.value or []) if field.multiple else filter(None, [field.value])
+                kept = []
+                for each in chosen:
+                    if each in choices[name]:
+                        kept.append(each)
+                    else:
+                        gone.append(f"{label_of_field(name)} “{each}”")
                 field.set_options(
-                    offered, value=chosen if field.multiple or chosen in offered else None
+                    choices[name], value=kept if field.multiple else next(iter(kept), None)
                 )
+        return gone
 
     def show_only(self, names: Container[str]) -> None:
         for name, place in self._places.items():

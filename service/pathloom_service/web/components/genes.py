@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 
 from nicegui import ui
+from nicegui.elements.upload_files import SmallFileUpload
 
-from pathloom.errors import InputError, counted
+from pathloom.errors import ChoiceError, InputError, counted
 from pathloom.formats.lists import ProteinList
 from pathloom_service.datasets.loaders.reading import reading_model
 from pathloom_service.operations import Row, previews, reading
@@ -22,6 +23,7 @@ Names = list[str] | dict[str, Any]
 
 # A saved list's name may have spaces.
 SAVED_LIST = re.compile(r"(?i:list:)[^,;\n]+[,;]?")
+PASTED = "Pasted cells"
 MOST_CHIPS, MORE_CHIPS = 24, 1000
 REASONS = {
     "unknown": "unknown",
@@ -46,7 +48,8 @@ class GeneBox:
         self.role, self.title, self._where = role, title, where
         self.is_optional = False
         self.on_file: Callable[[], Awaitable[None]] | None = None
-        self._from_file = ""
+        # What a file or an earlier job put in the box, and so another file may replace.
+        self._draft, self._supplied = draft, draft.get(f"supplied {role}", as_text(given or []))
         fixed = {"role": _role_in_files(role)}
         model = reading_model("list")
         self.sheet = Sheet("list", model, self._read, self._take, where, draft, role, fixed)
@@ -61,6 +64,7 @@ class GeneBox:
             self._input.props("rows=3 debounce=120 spellcheck=false")
             self._input.props["aria-label"] = title
             self._input.on_value_change(on_change).on_value_change(self._suggest)
+            self._input.on_value_change(self._ask_about_pasted)
             self._suggestions = box("chips")
             self.sheet.draw_drop_zone("Or drop a spreadsheet here")
             self._verdicts = box("stack tight")
@@ -99,7 +103,7 @@ class GeneBox:
                 return
             lost = f", {len(left_out):,} left out" if left_out else ""
             text(f"{counted(len(used), 'name')} found{lost}", "faint small")
-            with box("chips verdicts"):
+            with box("chips verdicts").props("tabindex=0"):
                 for each in shown[:most]:
                     self._chip(each)
                 if rest := shown[most:]:
@@ -132,6 +136,24 @@ class GeneBox:
                 completed = f"{typed.removesuffix(start)}{name}, "
                 text(name, "chip suggestion", "button").on("click", partial(self._type, completed))
 
+    @handler
+    async def _ask_about_pasted(self) -> None:
+        """Cells that can be read in several ways get the controls that a file has."""
+        typed, is_doubtful = self.value, False
+        if typed == self._supplied:
+            return
+        if "\n" in typed:
+            try:
+                await read(self.names)
+            except InputError as error:
+                is_doubtful = isinstance(error, ChoiceError)
+        if typed != self.value:
+            return
+        if is_doubtful:
+            await self.sheet.open(SmallFileUpload(PASTED, "text/plain", typed.encode()))
+        elif self.sheet.file and self.sheet.file.name == PASTED:
+            await self.sheet.close()
+
     def _type(self, content: str) -> None:
         self._input.value = content
         self._input.run_method("focus")
@@ -141,15 +163,16 @@ class GeneBox:
 
     async def _take(self, found: ProteinList | None) -> None:
         # The names from a file go with it, unless they have been edited since.
-        if found or self.value == self._from_file:
-            self._input.value = self._from_file = as_text(_as_names(found)) if found else ""
+        if found or self.value == self._supplied:
+            self._input.value = self._supplied = as_text(_as_names(found)) if found else ""
+            self._draft.set(f"supplied {self.role}", self._supplied)
         if found and self.on_file:
             await self.on_file()
 
     async def take_own_part(self, other: "GeneBox") -> None:
         """Read another box's file too, if it has a part for each and nothing was typed here."""
         file = other.sheet.file
-        is_free = self.element.visible and self.value in ("", self._from_file)
+        is_free = self.element.visible and self.value in ("", self._supplied)
         if file is None or file is self.sheet.file or not is_free:
             return
         with suppress(InputError):

@@ -1,6 +1,5 @@
 """The evidence for a protein or an interaction of a result, and who else predicted it."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,15 +8,20 @@ from urllib.parse import urlencode
 import pandas as pd
 from nicegui import ui
 
-from pathloom.drawing import NODE_STYLES
-from pathloom.drawing.style import mark_of
-from pathloom.errors import listed
+from pathloom.drawing.looks import edge_styles, items_of
+from pathloom.model.evidence import EVIDENCE_COLUMNS
 from pathloom.result import Result
 from pathloom_service.jobs import results, submission
 from pathloom_service.operations import JobRecord, Row, evidence
 from pathloom_service.web.calls import act, handler, read, reporting
 from pathloom_service.web.components.bench import Bench, seen_for
-from pathloom_service.web.components.drawing import VERBS, status_key, swatch
+from pathloom_service.web.components.drawing import swatch
+from pathloom_service.web.components.grounds import (
+    arc_evidence,
+    citations,
+    in_words,
+    protein_findings,
+)
 from pathloom_service.web.components.job_list import job_line
 from pathloom_service.web.components.progress import Progress, until_done
 from pathloom_service.web.widgets import (
@@ -33,15 +37,16 @@ from pathloom_service.web.widgets import (
 from pathloom_service.web.wording import brief, counted
 
 MOST_PARTNERS = 10
-MOST_PUBLICATIONS = 30
-STATES = {1: "Inferred up", -1: "Inferred down"}
 
 Select = Callable[[list[str]], Any]
 
 
 class Inspector:
-    def __init__(self, job: JobRecord, result: Result, select: Select) -> None:
+    def __init__(
+        self, job: JobRecord, result: Result, select: Select, on_record: Callable[[], Any]
+    ) -> None:
         self._job, self._result, self._select = job, result, select
+        self._on_record = on_record
         self._symbols = result.symbols
         self._asked: list[str] = []
         self.element = box("stack").props("data-testid=inspector")
@@ -80,23 +85,14 @@ class Inspector:
         (protein,) = ids
         self._title(found["symbol"], " · ".join(filter(None, [protein, found["name"]])))
         own = self._result.proteins[self._result.proteins["protein"] == protein]
-        with box("chips"):
-            for row in own.itertuples():
-                text(NODE_STYLES[row.role].label, "chip")
-                if self._result.rank_meaning == "belief":
-                    text(f"Rank {row.rank:,}", "chip")
-                if pd.notna(value := getattr(row, "value", None)):
-                    text(f"Value {brief(value)}", "chip")
-                if state := STATES.get(getattr(row, "state", 0)):
-                    text(state, "chip")
-            if own.empty:
-                text("Not in this result", "chip warn")
-        for reason in filter(None, own.get("reason", ())):
-            text(reason)
+        for row in own.to_dict("records"):
+            protein_findings(row, self._result.rank_meaning == "belief")
+        if own.empty:
+            chips(["Not in this result"], "warn")
         facts(
             {
                 "Curated in": _pathways(found["pathways"]) or "no loaded pathway",
-                "Found in": listed(found["locations"], 5),
+                "Found in (today)": found["locations"],
             }
         )
         with box("stack tight start") as answer:
@@ -106,19 +102,25 @@ class Inspector:
             with box("stack tight"):
                 text(f"{counted(len(edges), 'interaction')} in this result", tag="h3")
                 self._partners(protein, edges, found["pairs"])
-        Bench(ids, found["symbol"], found["seen"], self._job, self._job["id"])
+        Bench(ids, found["symbol"], found["seen"], self._job, self._job["id"], self._on_record)
         self._other_jobs(found["other_jobs"], protein)
-        where = urlencode({"name": protein, "interactome": self._job["interactome"]})
+        where = urlencode(
+            {"name": protein, "interactome": self._job["interactome"], "job": self._job["id"]}
+        )
         link(f"All that the lab knows about {found['symbol']}", f"/proteins?{where}")
 
     def _partners(self, protein: str, edges: pd.DataFrame, pairs: dict[str, Row]) -> None:
         with box():
-            for edge in edges[:MOST_PARTNERS].itertuples():
+            shown = edges[:MOST_PARTNERS]
+            for edge, style in zip(
+                shown.itertuples(), edge_styles(self._result, shown), strict=True
+            ):
                 pair = pairs[edge.partner]
                 with box("item line", "button") as item:
-                    swatch(edge.status)
+                    swatch(style)
                     text(self.symbol(edge.partner), "strong")
-                    text(", ".join(map(_in_words, pair["evidence"])), "faint small clip grow")
+                    sources = items_of(getattr(edge, "evidence", None)) or pair["evidence"]
+                    text(", ".join(map(in_words, sources)), "faint small clip grow")
                     if pair["confidence"] is not None:
                         text(f"{pair['confidence']:.2f}", "small").props("title=Confidence")
                 item.on("click", partial(self._select, [protein, edge.partner]))
@@ -130,36 +132,33 @@ class Inspector:
     def _interaction(self, ids: list[str], edges: pd.DataFrame, found: Row) -> None:
         self._title(" · ".join(map(self.symbol, ids)), "An interaction")
         for edge in edges[:1].itertuples():
-            status_key(edge.status)
-            numbers = {"rank": f"{edge.rank:,}", "score": brief(edge.score)}
+            numbers = {"rank": f"{edge.rank:,}", "the method's score": brief(edge.score)}
             if found["confidence"] is not None:
-                numbers["confidence"] = brief(found["confidence"])
+                numbers["the interactome's confidence"] = brief(found["confidence"])
             figures(numbers)
-            text(
-                "The score is the method's, and the confidence is the interactome's.", "faint small"
-            )
-            for name in ("evidence", "publications"):
-                own = str(getattr(edge, name, "")).split("|")
-                found[name] = list(dict.fromkeys(filter(None, [*own, *found[name]])))
-        for edge in edges.itertuples():
-            if mark := mark_of(edge.directed, edge.sign, getattr(edge, "oriented", False)):
-                text(f"{self.symbol(edge.tail)} {VERBS.get(mark, mark)} {self.symbol(edge.head)}.")
+        cited = arc_evidence(self._result, edges)
         for edge in edges[1:].itertuples():
             text(f"In the other direction it has rank {edge.rank:,}.", "faint")
-        facts({"Curated in": _pathways(found["pathways"]) or "no loaded pathway"})
+        further = ([e for e in found[name] if e not in cited] for name in EVIDENCE_COLUMNS)
         with box("stack tight"):
-            text("Evidence", tag="h3")
-            chips(found["evidence"])
-            with box("chips"):
-                for publication in found["publications"][:MOST_PUBLICATIONS]:
-                    _publication(publication)
-            if not (found["evidence"] or found["publications"]):
+            if any(rest := list(further)):
+                text(f"{'Further evidence' if cited else 'Evidence'} for the pair", tag="h3")
+                citations(*rest)
+            elif not cited:
                 text(f"{self._job['interactome']} names no evidence for it.", "faint")
+        facts({"Curated in": _pathways(found["pathways"]) or "no loaded pathway"})
         with box("line"):
             for protein in ids:
                 button = quiet_button(f"About {self.symbol(protein)}")
                 button.on_click(partial(self._select, [protein]))
-        Bench(ids, " · ".join(map(self.symbol, ids)), found["seen"], self._job, self._job["id"])
+        Bench(
+            ids,
+            " · ".join(map(self.symbol, ids)),
+            found["seen"],
+            self._job,
+            self._job["id"],
+            self._on_record,
+        )
         self._other_jobs(found["other_jobs"], None)
 
     def _title(self, name: str, subtitle: str) -> None:
@@ -177,7 +176,7 @@ class Inspector:
             )
             with box():
                 for job in others["newest"]:
-                    job_line(job, f"rank {job['rank']:,}")
+                    job_line(job, f"rank {job['rank']:,}" if job["rank"] else "")
             if protein and count > len(others["newest"]):
                 link("See them all", f"/jobs?{urlencode({'protein': protein})}")
 
@@ -197,18 +196,5 @@ class Inspector:
                 link("The routes, step by step", f"/jobs/{question['id']}")
 
 
-def _pathways(pathways: list[Row]) -> str:
-    return listed((f"{each['name']} ({each['key'].partition(':')[0]})" for each in pathways), 6)
-
-
-def _in_words(evidence: str) -> str:
-    """A PSI-MI term without its code."""
-    return re.sub(r"^MI:\d+ ?\((.+)\)$", r"\1", evidence)
-
-
-def _publication(name: str) -> None:
-    if number := re.fullmatch(r"(?:pubmed:|pmid:)?([0-9]+)", name, re.IGNORECASE):
-        anchor = link(f"PubMed {number[1]}", f"https://pubmed.ncbi.nlm.nih.gov/{number[1]}/")
-        anchor.props("target=_blank rel=noreferrer").classes("chip")
-    else:
-        text(name, "chip")
+def _pathways(pathways: list[Row]) -> list[str]:
+    return [f"{each['name']} ({each['key'].partition(':')[0]})" for each in pathways]

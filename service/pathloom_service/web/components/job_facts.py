@@ -1,8 +1,9 @@
 """How a job was run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from pathloom_service.operations import JobRecord
+from pathloom_service.web.components.job_list import titles_of
 from pathloom_service.web.widgets import box, facts, link, text
 from pathloom_service.web.wording import brief, duration, heading
 
@@ -10,7 +11,15 @@ from pathloom_service.web.wording import brief, duration, heading
 JOB_PARAMETERS = ("job", "first", "second")
 
 
-def job_facts(job: JobRecord, filters: Mapping[str, str] | None = None) -> None:
+def jobs_named(job: JobRecord, others: Iterable[str] = ()) -> dict[str, str]:
+    """The titles of the jobs that this one read or is a part of, and of some ``others``."""
+    ids = [job["batch"], *map(job["parameters"].get, JOB_PARAMETERS), *others]
+    return titles_of([each for each in ids if each and isinstance(each, str)])
+
+
+def job_facts(
+    job: JobRecord, titles: Mapping[str, str], filters: Mapping[str, str] | None = None
+) -> None:
     parameters = job["parameters"]
     with box("stack tight"):
         text("How it was run", tag="h3")
@@ -28,7 +37,7 @@ def job_facts(job: JobRecord, filters: Mapping[str, str] | None = None) -> None:
                 "Version": job["version"],
             }
         )
-        for name in filter(parameters.get, JOB_PARAMETERS):
-            link(f"{heading(name)}: {parameters[name]}", f"/jobs/{parameters[name]}")
-        if job["batch"]:
-            link(f"Part of {job['batch']}", f"/jobs/{job['batch']}")
+        related = {heading(name): parameters.get(name) for name in JOB_PARAMETERS}
+        for label, other in {**related, "Part of": job["batch"]}.items():
+            if other:
+                link(f"{label}: {titles.get(other, other)}", f"/jobs/{other}")

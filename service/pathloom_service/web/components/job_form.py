@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 
 from nicegui import ui
 
+from pathloom.errors import InputError
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import submission
 from pathloom_service.operations import Row, Submitted, previews
@@ -25,6 +26,7 @@ class JobForm(ABC):
         self._question, self._organisms, self._given = question, interactomes, given
         self._draft, self._checks = Draft(), 0
         self._boxes: dict[str, GeneBox] = {}
+        self._gone = box("stack tight")
         with box("split"):
             with box("stack"):
                 with box("card stack"):
@@ -41,8 +43,8 @@ class JobForm(ABC):
     def _draw_method(self) -> None: ...
 
     @abstractmethod
-    def _offer(self, stored: dict[str, dict[str, str]]) -> None:
-        """Fill the lists of what the lab has for the interactome's organism."""
+    def _offer(self, stored: dict[str, dict[str, str]]) -> list[str]:
+        """Fill the lists of what the lab has for the organism. Returns the choices that went."""
 
     @abstractmethod
     def _request(self) -> tuple[str, Row]:
@@ -70,11 +72,18 @@ class JobForm(ABC):
             for name, organism in self._organisms.items()
         }
         chosen = self._draft.get("interactome", self._given.get("interactome"))
+        if chosen and chosen not in labels:
+            self._say_gone([f"The interactome {chosen}"])
         self._interactome = ui.select(
             labels, label="Interactome", value=chosen if chosen in labels else next(iter(labels))
         )
         self._interactome.on_value_change(lambda event: self._draft.set("interactome", event.value))
         self._interactome.on_value_change(self._change_interactome)
+
+    def _say_gone(self, names: list[str]) -> None:
+        with self._gone:
+            for name in names:
+                notice(f"{name} cannot be used any more. Check what is chosen instead.", "warn")
 
     def _where(self) -> tuple[str, str]:
         return self._interactome.value, self._organisms[self._interactome.value]
@@ -89,8 +98,11 @@ class JobForm(ABC):
     def _draw_summary(self) -> None:
         text("Before it runs", tag="h2")
         self._outlook = box("stack").props("data-testid=outlook")
-        self._note = self._draft.keep("note", ui.input("Note for the lab"))
-        self._tags = self._draft.keep("tags", ui.input("Tags, with commas between"))
+        self._note = self._draft.keep(
+            "note", ui.input("Note for the lab", value=self._given.get("note") or "")
+        )
+        tags = ui.input("Tags, with commas between", value=", ".join(self._given.get("tags", ())))
+        self._tags = self._draft.keep("tags", tags)
         self._run = ui.button("Run", icon="play_arrow", on_click=self._submit).classes("large")
         if not viewer().has("member"):
             for control in (self._note, self._tags, self._run):
@@ -101,7 +113,7 @@ class JobForm(ABC):
     @handler
     async def _change_interactome(self) -> None:
         search_within(self._interactome.value)
-        self._offer(await read(previews.stored_for, self._interactome.value))
+        self._say_gone(self._offer(await read(previews.stored_for, self._interactome.value)))
         self._adapt()
         self._checks += 1
         await self._preview(self._checks)
@@ -118,7 +130,14 @@ class JobForm(ABC):
 
     async def _preview(self, number: int) -> None:
         with reporting(self._outlook):
-            found = await read(lambda: previews.preview(*self._request()))
+            try:
+                found = await read(lambda: previews.preview(*self._request()))
+            except InputError:
+                if number != self._checks:
+                    return
+                for each in self._boxes.values():
+                    each.show([])
+                raise
             if number == self._checks:
                 self._show(found)
 

@@ -4,14 +4,14 @@ export default {
   emits: ["pick", "cancel", "again"],
   methods: {
     open(event, row) {
-      if (!event.target.closest("a, button, .pick") && !getSelection().toString()) location = row.link;
+      if (!event.target.closest("a, button, .pick, .actions") && !getSelection().toString()) location = row.link;
     },
   },
   template: `
     <table class="jobs">
       <thead>
-        <tr><th></th><th>Method</th><th>About</th><th>State</th><th>Result</th><th>Note</th>
-            <th>Submitted</th><th></th></tr>
+        <tr><td></td><th>Method</th><th>About</th><th>State</th><th>Result</th><th>Note</th>
+            <th>Submitted</th><td></td></tr>
       </thead>
       <tbody>
         <tr v-for="row in rows" :key="row.id" :data-job="row.id" @click="open($event, row)"
@@ -30,7 +30,7 @@ export default {
           <td>
             <div class="clip" :class="{ 'faint small': row.state != 'succeeded' }" :title="row.outcome"
               >{{ row.outcome }}</div>
-            <q-linear-progress v-if="row.state == 'running' || row.progress" rounded size="5px"
+            <q-linear-progress aria-label="Progress" v-if="row.state == 'running' || row.progress" rounded size="5px"
                                :value="row.progress ?? 0" :indeterminate="row.progress == null" />
             <div v-else class="faint small clip">{{ row.detail }}</div>
           </td>
@@ -41,10 +41,11 @@ export default {
           <td :title="row.submitted_at">{{ row.when }}
               <div class="faint small clip">{{ row.owner }}</div></td>
           <td class="actions">
-            <q-btn v-if="row.can_cancel" flat dense round class="icon" icon="block"
-                   title="Cancel" aria-label="Cancel" @click="$emit('cancel', row.id)" />
-            <q-btn v-if="row.can_repeat" flat dense round class="icon" icon="replay"
-                   title="Run again" aria-label="Run again" @click="$emit('again', row.id)" />
+            <!-- Each has a place of its own, so that a second click cannot land on the other. -->
+            <span><q-btn v-if="row.can_cancel" flat dense round class="icon" icon="block"
+                   title="Cancel" aria-label="Cancel" @click="$emit('cancel', row.id)" /></span>
+            <span><q-btn v-if="row.can_repeat" flat dense round class="icon" icon="replay"
+                   title="Run again" aria-label="Run again" @click="$emit('again', row.id)" /></span>
           </td>
         </tr>
       </tbody>

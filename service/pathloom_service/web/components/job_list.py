@@ -13,11 +13,11 @@ from pathloom.errors import UnavailableError
 from pathloom_service.jobs import control, history, submission
 from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.operations import JobRecord, ListedJob, Row, evidence
-from pathloom_service.operations.jobs import ENDED
+from pathloom_service.operations.jobs import ENDED, describe
 from pathloom_service.web.calls import act, handler, read, viewer
 from pathloom_service.web.refusals import reworded
 from pathloom_service.web.widgets import box, icon_button, link, quiet_button, text
-from pathloom_service.web.wording import ago, brief, counted, method_of, subject_of
+from pathloom_service.web.wording import ago, brief, counted, method_of, subject_of, title_of
 
 PAGE_ROWS = 25
 REFRESH_SECONDS = 1.5
@@ -133,6 +133,9 @@ class JobList:
 
 
 async def cancel(job: str) -> None:
+    # The second half of a double click finds it cancelled.
+    if (await read(describe, job))["state"] == "cancelled":
+        return
     if (await act(control.cancel, job))["state"] not in ENDED:
         ui.notify("You no longer wait for this job. It goes on for the other members who do.")
 
@@ -154,11 +157,17 @@ async def start(kind: str, request: Row) -> None:
     ui.navigate.to(f"/jobs/{job['id']}")
 
 
+def titles_of(ids: list[str]) -> dict[str, str]:
+    """What each of these jobs was, in words."""
+    return {job["id"]: title_of(job) for job in evidence.listed_jobs(ids)}
+
+
 def job_line(job: JobRecord, remark: str) -> None:
     with link("", f"/jobs/{job['id']}").classes("item line"):
         with box("grow"):
             job_title(job)
-        text(remark, "chip")
+        if remark:
+            text(remark, "chip")
 
 
 def job_title(job: JobRecord) -> None:

@@ -107,11 +107,12 @@ class MethodForm(JobForm):
         self._show_parameters()
         await self._check()
 
-    def _offer(self, stored: dict[str, dict[str, str]]) -> None:
+    def _offer(self, stored: dict[str, dict[str, str]]) -> list[str]:
         chosen = self._draft.get("pathway", self._given.get("pathway"))
         pathways = stored["pathway"]
         self._pathway.set_options(pathways, value=chosen if chosen in pathways else None)
-        self._stored.offer(stored)
+        is_gone = bool(chosen) and chosen not in pathways
+        return [f"The pathway {chosen}"] * is_gone + self._stored.offer(stored)
 
     def _options(self) -> list[Options]:
         """Of each chosen method. What a method needs may depend on its parameters."""

@@ -1,14 +1,13 @@
 """A network result: the drawing and its tables, and beside them all that explains it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import pandas as pd
 from nicegui import ui
 
 from pathloom.drawing import readable_count
-from pathloom.errors import listed
 from pathloom.methods.best_routes import best_routes
 from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
@@ -21,13 +20,14 @@ from pathloom_service.web.components.drawing import Drawing, Picture, picture
 from pathloom_service.web.components.exporting import downloads
 from pathloom_service.web.components.extras import table_view
 from pathloom_service.web.components.inspector import Inspector
-from pathloom_service.web.components.job_facts import job_facts
+from pathloom_service.web.components.job_facts import job_facts, jobs_named
+from pathloom_service.web.components.job_list import JobList
 from pathloom_service.web.components.table import Table
 from pathloom_service.web.components.tabs import Tabs
+from pathloom_service.web.components.today import today
 from pathloom_service.web.widgets import box, empty, facts, figures, notice, text
 from pathloom_service.web.wording import heading
 
-MOST_TERMINALS = 20
 RANK_MEANINGS = {
     "belief": "Rank 1 is the most believable.",
     "traversal": "The most believable come first. Rank only counts the steps of a traversal.",
@@ -36,47 +36,46 @@ RANK_MEANINGS = {
 EDGE_MEANING = "An interaction has a row for each direction in which it was found."
 
 
-def load(job: JobRecord) -> tuple[Result, Picture, dict[str, str], dict[str, str]]:
-    """The result, its first picture, and its sources, targets and filters in words."""
-    result, symbols = results.network_result(job).by_belief(), pins.scope_as_run(job).symbols
+@dataclass(frozen=True)
+class Loaded:
+    result: Result
+    first: Picture
+    # The symbols of its inputs, by what they are.
+    terminals: dict[str, list[str]]
+    filters: dict[str, str]
+    # The titles of the jobs that it names.
+    titles: dict[str, str]
+
+
+def load(job: JobRecord) -> Loaded:
+    result = results.network_result(job, evidence=True).by_belief()
+    symbols = pins.scope_as_run(job).symbols
     missed = {*result.sources} - {*result.reached_sources}
     missed |= {*result.targets} - {*result.reached_targets}
-    groups = {"Sources": result.sources, "Targets": result.targets, "Not reached": [*missed]}
-    terminals = {
-        name: listed(sorted(symbols.get(each) or each for each in group), MOST_TERMINALS)
-        for name, group in groups.items()
+    hits = result.inputs - {*result.sources, *result.targets}
+    groups = {
+        "Sources": result.sources,
+        "Targets": result.targets,
+        "Hits": hits,
+        "Not reached": missed,
     }
-    return (
-        result,
-        picture(result, readable_count(result)),
-        terminals,
-        job_filters.described(job["id"]),
-    )
-
-
-def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with signs and states as words."""
-    words = {"sign": {1: "activates", -1: "inhibits"}, "state": {1: "up", -1: "down"}}
-    return table.assign(**{name: table[name].map(words[name]) for name in words if name in table})
+    terminals = {
+        name: sorted(symbols.get(each) or each for each in group) for name, group in groups.items()
+    }
+    first = picture(result, readable_count(result))
+    return Loaded(result, first, terminals, job_filters.described(job["id"]), jobs_named(job))
 
 
 class NetworkResult:
-    def __init__(
-        self,
-        job: JobRecord,
-        result: Result,
-        first: Picture,
-        terminals: dict[str, str],
-        filters: dict[str, str],
-    ) -> None:
-        self._job, self._result, self._terminals = job, result, terminals
-        self._filters = filters
+    def __init__(self, job: JobRecord, loaded: Loaded) -> None:
+        self._job, self._loaded = job, loaded
+        self._result = result = loaded.result
         self._drawing: Drawing | None = None
         with box("result"):
             with box("card flush pane"):
                 self._views = Tabs(
                     {
-                        "Network": partial(self._network, first),
+                        "Network": self._network,
                         "Edges": self._edges,
                         "Proteins": self._proteins,
                         **{
@@ -84,12 +83,14 @@ class NetworkResult:
                             for name, table in result.extras.items()
                             if len(table)
                         },
-                        "Today": self._today,
-                    }
+                        **({"Steps": self._steps} if job["parts"] else {}),
+                        "Today": partial(today, job["id"]),
+                    },
+                    changing=["Today"],
                 )
                 with self._views.bar:
                     self._finder()
-            with box("card flush pane"):
+            with box("card flush pane side") as self._side:
                 self._sides = Tabs(
                     {
                         "Details": self._details,
@@ -99,44 +100,45 @@ class NetworkResult:
                         "Enrichment": self._analysis(Enrichment),
                         "Accuracy": self._analysis(Accuracy),
                         "Download": lambda: downloads(job["id"], self._drawing),
-                    }
+                    },
+                    changing=["Candidates"],
                 )
 
-    def _network(self, first: Picture) -> None:
+    def _network(self) -> None:
         if self._result.proteins.empty:
             reason = " ".join(self._result.notes) or "The method connected no source to a target."
             empty("link_off", "Nothing was found", reason)
         else:
             with box("network"):
-                self._drawing = Drawing(self._result, first, self._select)
+                self._drawing = Drawing(self._result, self._loaded.first, self._select)
 
     def _edges(self) -> None:
         text(f"{RANK_MEANINGS[self._result.rank_meaning]} {EDGE_MEANING}", "faint")
         Table(
-            _for_reading(self._result.edges),
+            self._result.edges,
             on_pick=lambda row: self._select([row["tail"], row["head"]]),
         )
 
     def _proteins(self) -> None:
-        Table(
-            _for_reading(self._result.proteins), on_pick=lambda row: self._select([row["protein"]])
-        )
+        Table(self._result.proteins, on_pick=lambda row: self._select([row["protein"]]))
 
     def _finder(self) -> None:
         @handler
         async def find() -> None:
             if name := (field.value or "").strip():
                 own = [each for each, symbol in self._result.symbols.items() if symbol == name]
-                await self._select(own[:1] or [await read(evidence.find_protein, self._job, name)])
+                found = own[:1] or [await read(evidence.find_protein, self._job, name)]
+                await self._select(found, seek=True)
 
         symbols = self._result.proteins.get("symbol", self._result.proteins["protein"])
         field = ui.input(placeholder="Find a protein", autocomplete=symbols[:1000].tolist())
+        field.props["aria-label"] = "Find a protein"
         with field.classes("finder").on("keydown.enter", find).add_slot("prepend"):
             ui.icon("search")
 
     def _details(self) -> None:
         result = self._result
-        self._inspector = Inspector(self._job, result, self._select)
+        self._inspector = Inspector(self._job, result, self._select, self._views.renew)
         with box("stack") as self._overview:
             reached = {
                 f"{role} reached": f"{len(getattr(result, f'reached_{role}'))} of {len(given)}"
@@ -152,8 +154,8 @@ class NetworkResult:
                 text("Click a protein or an edge to see its evidence.", "faint")
                 for note in result.notes:
                     notice(note)
-            facts(self._terminals)
-            job_facts(self._job, self._filters)
+            facts(self._loaded.terminals)
+            job_facts(self._job, self._loaded.titles, self._loaded.filters)
 
     async def _paths(self) -> None:
         paths, about = self._result.paths, "The paths that the method found."
@@ -175,24 +177,24 @@ class NetworkResult:
     def _analysis(self, kind: type[Analysis]) -> Callable[[], Any]:
         return lambda: kind(self._job, self._mark).open()
 
-    async def _today(self) -> None:
-        found = await read(results.fetch, self._job["id"], True)
-        notice(found.summary["notes"][0])
-        for name in ("observations_today", "proteins", "edges"):
-            if len(table := found.tables.get(name, ())):
-                text(heading(name), tag="h3")
-                Table(_for_reading(table), 8)
+    async def _steps(self) -> None:
+        text("The jobs that this one is made of.", "faint")
+        await JobList(lambda: {"batch": self._job["id"]}, lambda: None).start()
 
     def _mark(self, ids: list[str]) -> None:
         if self._drawing:
             self._views.choose("Network")
-            self._drawing.mark(ids)
+            self._drawing.mark(ids, seek=True)
 
     @handler
-    async def _select(self, ids: list[str]) -> None:
+    async def _select(self, ids: list[str], seek: bool = False) -> None:
         if self._drawing:
-            self._drawing.mark(ids)
+            self._drawing.mark(ids, seek)
         await self._inspector.show(ids)
         self._overview.set_visibility(not ids)
         if ids:
             self._sides.choose("Details")
+            # On a narrow screen the details lie below the drawing.
+            ui.run_javascript(
+                f"getHtmlElement({self._side.id}).scrollIntoView({{block: 'nearest'}})"
+            )

@@ -17,7 +17,9 @@ class Progress:
     def __init__(self, stage: str = "") -> None:
         with box("stack tight progress") as self.element:
             self._stage = text("", "faint")
-            self._bar = ui.linear_progress(show_value=False, size="6px").props("rounded")
+            self._bar = ui.linear_progress(show_value=False, size="6px").props(
+                "rounded aria-label=Progress"
+            )
         self.show(stage, None)
 
     def show(self, stage: str, fraction: float | None) -> None:

@@ -47,11 +47,14 @@ class Sheet:
         self.file: ui.upload.FileUpload | None = None
         self.options: Row = {}
         self._contrasts: list[str] = []
-        self._reading = asyncio.Lock()
+        self._reading, self._arrived = asyncio.Lock(), asyncio.Event()
+        self._arrived.set()
+        self._has_failed = False
 
     def draw_drop_zone(self, label: str) -> None:
         if viewer().has("member"):
-            drop_zone(label).on_upload(self._receive)
+            zone = drop_zone(label).on_upload(self._receive)
+            zone.on("start", self._expect, []).on("finish", self._arrived.set, [])
 
     def draw(self) -> None:
         self.element = box("stack tight sheet").props(f"data-testid={self._name}-file")
@@ -61,10 +64,20 @@ class Sheet:
             self._show(shown)
 
     async def settled(self) -> None:
+        """Wait for a file that is still sent or read, which must not be passed over."""
+        was_sending = not self._arrived.is_set()
+        await self._arrived.wait()
+        if was_sending and self._has_failed:
+            raise InputError("Nothing was run, since the new file did not arrive.")
         async with self._reading:
             pass
 
+    def _expect(self) -> None:
+        self._arrived.clear()
+        self._has_failed = True
+
     async def _receive(self, event: UploadEventArguments) -> None:
+        self._has_failed = False
         await self.open(event.file)
 
     @handler
@@ -84,14 +97,14 @@ class Sheet:
             with box("line"):
                 ui.icon("description")
                 text(self.file.name, "strong clip grow")
-                icon_button("close", f"Put {self.file.name} away").on_click(self._close)
+                icon_button("close", f"Put {self.file.name} away").on_click(self.close)
             self._view = box("stack tight")
             with box("folds"), ui.expansion("Correct the reading", icon="edit") as self._fold:
                 lists = [*columns, "contrast"]
                 self._form = Form(self._model, self.options, self._correct, self._fixed, lists)
 
     @handler
-    async def _close(self) -> None:
+    async def close(self) -> None:
         self.file, self.options = None, {}
         self._draft.set(self._key, None)
         self.element.clear()
@@ -184,7 +197,7 @@ def _preview(shown: Row) -> None:
     """The file's first rows, under what each column was taken for."""
     used_first = sorted(shown["columns"], key=lambda each: not each["role"])
     columns = sorted(used_first[:SHOWN_COLUMNS], key=lambda each: each["number"])
-    with box("scrolling"), box("preview", "table"):
+    with box("scrolling").props("tabindex=0"), box("preview", "table"):
         with box(tag="tr"):
             for each in columns:
                 with box("used" if each["role"] else "", "th"):

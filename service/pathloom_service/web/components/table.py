@@ -1,6 +1,6 @@
 """A table of any length: it is filtered, sorted and paged here, and the browser gets one page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -8,6 +8,8 @@ from nicegui import ui
 from nicegui.events import GenericEventArguments
 
 from pathloom.client.json_tables import table_to_json
+from pathloom.drawing import EDGE_STYLES
+from pathloom.drawing.looks import flags
 from pathloom.model.symbols import SYMBOL_COLUMNS
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.widgets import box
@@ -17,9 +19,21 @@ LONGEST_CELL = 400
 JOB_COLUMNS = ("job", "only_in", "tested_by")
 JOB_CELL = """
 <q-td :props="props">
-  <a :href="'/jobs/' + encodeURIComponent(props.value)">{{ props.value }}</a>
+  <a v-if="props.value" :href="'/jobs/' + encodeURIComponent(props.value)"
+    >{{ props.row.titles[props.value] ?? props.value }}</a>
 </q-td>
 """
+# A column with a longer cell than this holds sentences, which wrap at a width of their own.
+LONGEST_UNBROKEN = 28
+STATUSES = {name: style.label for name, style in EDGE_STYLES.items()}
+# The words for the codes in some columns.
+WORDS: dict[str, dict[Any, str]] = {
+    "sign": {1: "activates", -1: "inhibits"},
+    "state": {1: "up", -1: "down"},
+    "knock_out": {1: "raises the readout", -1: "lowers the readout"},
+    "status": STATUSES,
+    "status_today": STATUSES,
+}
 
 
 class Table:
@@ -29,9 +43,13 @@ class Table:
         rows: int = 15,
         on_pick: Callable[[pd.Series], Any] | None = None,
         verbatim: bool = False,
+        titles: Mapping[str, str] | None = None,
     ) -> None:
-        """``verbatim`` keeps the columns' names and order as they are."""
-        self._table = (table if verbatim else _symbols_first(table)).reset_index(drop=True)
+        """``verbatim`` keeps columns and cells as they are. ``titles`` are those of jobs, by id."""
+        self._table = (table if verbatim else _symbols_first(_in_words(table))).reset_index(
+            drop=True
+        )
+        self._titles = titles or {}
         self._searched: pd.Series | None = None
         columns = [
             {
@@ -41,15 +59,20 @@ class Table:
                 "label": name if verbatim else heading(name),
                 "align": "right" if column.dtype.kind in "iuf" else "left",
                 "sortable": True,
+                "classes": "prose" if name in JOB_COLUMNS or _is_prose(column) else "",
             }
             for place, (name, column) in enumerate(self._table.items())
         ]
         paging = {"page": 1, "rowsPerPage": rows, "rowsNumber": len(table), "sortBy": None}
         with box("stack tight"):
             self._filter = ui.input(placeholder="Filter rows").props("debounce=250 clearable")
+            self._filter.props["aria-label"] = "Filter rows"
             self._filter.classes("filter").set_visibility(len(table) > rows)
             self._view = ui.table(
-                rows=_cells(self._table[:rows]), columns=columns, row_key="row", pagination=paging
+                rows=self._cells(self._table[:rows]),
+                columns=columns,
+                row_key="row",
+                pagination=paging,
             )
         self._view.props(
             'flat dense wrap-cells :rows-per-page-options="[]" no-data-label="No rows"'
@@ -88,7 +111,39 @@ class Table:
             order = keys.sort_values(ascending=not paging.get("descending"), kind="stable")
             table = table.loc[order.index]
         first = (paging["page"] - 1) * paging["rowsPerPage"]
-        return _cells(table[first : first + paging["rowsPerPage"]]), len(table)
+        return self._cells(table[first : first + paging["rowsPerPage"]]), len(table)
+
+    def _cells(self, page: pd.DataFrame) -> list[dict[str, Any]]:
+        rows = []
+        for number, values in zip(page.index.tolist(), table_to_json(page)["rows"], strict=True):
+            cells = {f"c{place}": _cell(value) for place, value in enumerate(values)}
+            titles = {each: self._titles[each] for each in cells.values() if each in self._titles}
+            rows.append({"row": number, "titles": titles, **cells})
+        return rows
+
+
+def _cell(value: Any) -> str:
+    whole = brief(value)
+    return whole if len(whole) <= LONGEST_CELL else f"{whole[:LONGEST_CELL]}…"
+
+
+def _is_prose(column: pd.Series) -> bool:
+    if column.dtype.kind in "biuf":
+        return False
+    return any(len(str(each)) > LONGEST_UNBROKEN for each in column[:500].tolist())
+
+
+def _in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """Signs, states and statuses as words. A disputed sign says that it is."""
+    worded = {
+        name: table[name].map(words)
+        for name, words in WORDS.items()
+        if name in table and table[name].dropna().isin([*words, 0]).all()
+    }
+    if "sign" in worded and "disputed" in table:
+        doubtful = pd.Series(flags(table, "disputed"), table.index, bool)
+        worded["sign"] = worded["sign"].astype(object).mask(doubtful, "disputed")
+    return table.assign(**worded)
 
 
 def _symbols_first(table: pd.DataFrame) -> pd.DataFrame:
@@ -97,14 +152,3 @@ def _symbols_first(table: pd.DataFrame) -> pd.DataFrame:
     order = [named.get(name, name) for name in table if name not in named.values()]
     names = {symbols: ids for ids, symbols in named.items()} | {ids: f"{ids}_id" for ids in named}
     return table[[*order, *named]].rename(columns=names)
-
-
-def _cells(page: pd.DataFrame) -> list[dict[str, Any]]:
-    def cell(value: Any) -> str:
-        whole = brief(value)
-        return whole if len(whole) <= LONGEST_CELL else f"{whole[:LONGEST_CELL]}…"
-
-    return [
-        {"row": number, **{f"c{place}": cell(value) for place, value in enumerate(row)}}
-        for number, row in zip(page.index.tolist(), table_to_json(page)["rows"], strict=True)
-    ]

@@ -11,7 +11,7 @@ from pathloom_service.web.components.form import Form
 from pathloom_service.web.components.genes import as_text, names_in
 from pathloom_service.web.components.job_form import JobForm
 from pathloom_service.web.components.sheet import Sheet
-from pathloom_service.web.widgets import box, link, text
+from pathloom_service.web.widgets import box, link, notice, text
 
 ANALYSES = {
     "mechanism": "The regulators that changed, and a drawn mechanism that explains them",
@@ -38,6 +38,8 @@ class TableForm(JobForm):
                 "control) needs a signed statistic or a log fold change.",
                 "faint small",
             )
+            earlier = self._given.get("experiment") or "the earlier job"
+            self._earlier = notice(f"It uses the table of {earlier}, until you drop another.")
             self._sheet.draw()
         with box("halves"):
             self._choose_interactome()
@@ -85,17 +87,21 @@ class TableForm(JobForm):
     async def _take(self, found: Row | None) -> None:
         self._values = found["values"] if found else {}
         self._draft.set("values", self._values)
-        if found and self._experiment.value in ("", self._draft.get("file's name")):
+        if found and self._experiment.value in (
+            "",
+            self._draft.get("file's name", self._given.get("experiment")),
+        ):
             self._experiment.value = found["experiment"]
             self._draft.set("file's name", found["experiment"])
         self._ask_by_contrast()
         await self._check()
 
-    def _offer(self, stored: dict[str, dict[str, str]]) -> None:
-        self._stored.offer(stored)
+    def _offer(self, stored: dict[str, dict[str, str]]) -> list[str]:
+        return self._stored.offer(stored)
 
     def _adapt(self) -> None:
         fields = getattr(find_kind(self._analysis.value).request, "model_fields", {})
+        self._earlier.set_visibility(bool(self._values) and not self._sheet.file)
         self._boxes["sources"].adapt("sources" in fields, True, None)
         self._by_contrast.set_visibility("sources" in fields and bool(self._own_sources))
         self._stored.show_only(fields)

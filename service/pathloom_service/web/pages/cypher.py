@@ -1,5 +1,6 @@
 """Ask the lab's graph in Cypher."""
 
+import json
 import time
 from functools import partial
 
@@ -14,12 +15,12 @@ from pathloom_service.web.components.job_list import find_jobs
 from pathloom_service.web.components.tabs import Tabs
 from pathloom_service.web.drafts import Draft
 from pathloom_service.web.frame import page
-from pathloom_service.web.widgets import box, empty, text
+from pathloom_service.web.widgets import box, empty, icon_button, text
 from pathloom_service.web.wording import brief, heading, method_of, subject_of
 
 FIRST_QUERY = """// The best predictions of a job, as a table and as a graph.
 MATCH (a:Protein)-[r:PREDICTED {job: $job}]->(b:Protein)
-RETURN r.rank AS rank, a.symbol AS tail, b.symbol AS head, r.score AS score
+RETURN r.rank AS rank, a.symbol AS tail, b.symbol AS head, r.score AS score, r.directed AS directed
 ORDER BY rank LIMIT 50"""
 RECENT_JOBS = 30
 
@@ -102,7 +103,7 @@ class Console:
         def choose(job: str) -> None:
             field.value = f"{field.value}, {job}" if several and field.value else job
 
-        with field.add_slot("append"), ui.icon("history").classes("cursor-pointer"), ui.menu():
+        with field.add_slot("append"), icon_button("history", "Choose a recent job"), ui.menu():
             for job in self._recent:
                 label = f"{subject_of(job)} · {method_of(job)} · {job['id']}"
                 ui.menu_item(label, partial(choose, job["id"])).props("dense")
@@ -115,4 +116,7 @@ class Console:
             query = await read(typed_queries.with_typed, self._editor.value, typed)
             found = await act(answer.run, query)
             with self._answer.clear():
+                if sent := query.parameters.items():
+                    values = (f"${name} = {json.dumps(v, ensure_ascii=False)}" for name, v in sent)
+                    text(f"Sent {', '.join(values)}", "sent faint", "code")
                 answer.show(found, time.perf_counter() - started)

@@ -1,5 +1,6 @@
 """What the lab has loaded, and a way to load more."""
 
+from difflib import get_close_matches
 from functools import partial
 
 from nicegui import background_tasks, ui
@@ -7,6 +8,7 @@ from nicegui.events import UploadEventArguments
 from pydantic import ByteSize
 
 from pathloom.errors import listed
+from pathloom.organisms import TAXA, organism_named
 from pathloom_service.datasets.loaders.registry import all_loaders
 from pathloom_service.operations import Row, loading, loads, unloading
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
@@ -18,6 +20,7 @@ from pathloom_service.web.refusals import reworded
 from pathloom_service.web.widgets import (
     answer_of,
     box,
+    confirmed,
     empty,
     facts,
     icon_button,
@@ -206,9 +209,24 @@ class Loading:
                     icon_button("close", f"Remove {name}").on_click(partial(self._remove, name))
         self._update_button()
 
+    async def _is_organism_meant(self) -> bool:
+        """Data under a misspelt organism would load, and then be missing from every job."""
+        typed = organism_named(self._forms[0].values.get("organism", "human"))
+        known = {*TAXA, *(each["organism"] for each in await read(loading.loaded))}
+        if typed in known:
+            return True
+        guess = "".join(f" Did you mean {each}?" for each in get_close_matches(typed, known, 1))
+        consequence = (
+            f"The lab has nothing for it, and other organisms' data will not apply.{guess}"
+        )
+        question = f"Is “{typed}” a new organism?"
+        return await confirmed(question, consequence, "Yes, load it", "Go back", "primary")
+
     @handler
     async def _load(self) -> None:
         kind = self._kind.value
+        if not await self._is_organism_meant():
+            return
         with self._outcome.clear():
             progress = Progress("Starting")
         with busy(self._button), reporting(self._outcome):

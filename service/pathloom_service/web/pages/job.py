@@ -7,7 +7,7 @@ from pathloom_service.jobs.kinds.registry import find_kind
 from pathloom_service.operations import JobRecord, evidence, jobs
 from pathloom_service.web.calls import act, handler, read, reporting, viewer
 from pathloom_service.web.components import findings, network_result
-from pathloom_service.web.components.job_facts import job_facts
+from pathloom_service.web.components.job_facts import job_facts, jobs_named
 from pathloom_service.web.components.job_list import (
     JobList,
     analysis_buttons,
@@ -23,13 +23,14 @@ from pathloom_service.web.widgets import (
     answer_of,
     box,
     confirmed,
+    dialog_titled,
     empty,
     icon_button,
     notice,
     quiet_button,
     text,
 )
-from pathloom_service.web.wording import ago, heading, method_of, subject_of
+from pathloom_service.web.wording import ago, title_of
 
 OUTCOMES = {"failed": ("error_outline", "This job failed"), "cancelled": ("block", "Cancelled")}
 
@@ -48,8 +49,8 @@ class JobPage:
         self._job, self._id = job, job["id"]
         self._kind = find_kind(job["kind"])
         self._repeating = False
-        name = method_of(job) if job["kind"] == "reconstruction" else heading(job["method"])
-        self._title = " · ".join(filter(None, [subject_of(job), name]))
+        self._could_cancel = False
+        self._title = title_of(job)
         ui.page_title(f"{self._title} · Pathloom")
         self._head, self._body = box("line top-aligned job-head"), box("stack job-body")
 
@@ -58,11 +59,11 @@ class JobPage:
         if job["state"] == "succeeded" and self._kind.is_network:
             loaded = await read(network_result.load, job)
             with self._body.clear():
-                network_result.NetworkResult(job, *loaded)
+                network_result.NetworkResult(job, loaded)
         elif job["state"] == "succeeded" and job["kind"] != "batch":
-            found = await read(findings.load, job)
+            found, named = await read(findings.load, job)
             with self._body.clear():
-                findings.findings(job, found)
+                findings.findings(job, found, named)
         else:
             with self._body.clear():
                 await (self._batch() if job["kind"] == "batch" else self._without_result())
@@ -88,7 +89,7 @@ class JobPage:
                     with empty("hourglass_top", "The result will appear here", promise):
                         self._progress = Progress()
             with box("card"):
-                job_facts(job)
+                job_facts(job, await read(jobs_named, job))
 
     async def _batch(self) -> None:
         job = self._job
@@ -122,10 +123,12 @@ class JobPage:
                     for claim in filter(lambda each: each["note"], job["claims"]):
                         signed = f"{claim['member']}: " * (len(job["claims"]) > 1)
                         text(f"{signed}{claim['note']}", "note")
-            if can_cancel(job):
-                quiet_button("Cancel", "block").on_click(self._cancel)
             if can_repeat(job):
                 quiet_button("Run again", "replay").on_click(self._again)
+            # Cancel keeps its place once the job ends, so that a late click starts nothing.
+            self._could_cancel |= can_cancel(job)
+            if self._could_cancel:
+                quiet_button("Cancel", "block").on_click(self._cancel).set_enabled(can_cancel(job))
             if job["kind"] in ("reconstruction", *ANALYSES) and viewer().has("member"):
                 quiet_button("Change and run", "tune").props["href"] = f"/submit?like={self._id}"
             if may_change:
@@ -170,8 +173,7 @@ class JobPage:
             dialog.close()
             self._draw_head()
 
-        with ui.dialog() as dialog, box("card stack dialog"):
-            text("Note and tags", tag="h2")
+        with dialog_titled("Note and tags") as dialog:
             note = ui.textarea("Note for the lab", value=own["note"] or "").props("autofocus")
             tags = ui.input("Tags, with commas between", value=", ".join(own["tags"]))
             with box("line end"):

@@ -5,7 +5,7 @@ from nicegui import ui
 from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.operations import ListedJob, observations
 from pathloom_service.web.calls import handler, read
-from pathloom_service.web.components.bench import observation
+from pathloom_service.web.components.bench import observation_list
 from pathloom_service.web.components.job_list import find_jobs, job_title
 from pathloom_service.web.components.question_bar import question_bar
 from pathloom_service.web.drafts import Draft
@@ -41,8 +41,7 @@ async def results() -> None:
             seen = await read(observations.search, observations.Search())
             text("Latest from the bench", tag="h2")
             text("To record a result, click its protein or edge in a drawing.", "faint")
-            for each in reversed(seen[-SHOWN:]):
-                observation(each)
+            observation_list(seen, SHOWN)
     await refresh()
 
 
@@ -52,7 +51,9 @@ def _networks(words: str) -> list[ListedJob]:
         job
         for kind in all_kinds().values()
         if kind.is_network
-        for job in find_jobs(kind=kind.name, state="succeeded", text=words, limit=SHOWN + 1)
+        for job in find_jobs(
+            kind=kind.name, state="succeeded", text=words, steps=False, limit=SHOWN + 1
+        )
     ]
     return sorted(found, key=lambda job: job["submitted_at"], reverse=True)
 
