@@ -1,10 +1,11 @@
-"""Make a small lab with the first release, and write its graph and its answers to one file.
+"""Make a small lab with an earlier release, and write its graph and its answers to one file.
 
-Run it with the Python of a checkout of 7f143f3, from that checkout:
+Run it in a checkout of 7f143f3 (schema 1) or f005ac0 (schema 2), with that checkout's Python:
 
     python - HOME FILE < /path/to/tests/upgrade/make_lab.py
 
-The lab has members, every kind of dataset and every kind of job, in every state.
+The lab has members, every kind of dataset and every kind of job, in every state. Its data are
+the project's own: the example, and small tables that are made up here.
 """
 
 import base64
@@ -111,6 +112,76 @@ def run_everything(admin, alice, bob, reader, folder):
     return jobs
 
 
+def run_tables(alice, bob, jobs, folder):
+    """What schema 2 added for differential tables, and for doubting and testing a result."""
+    on_example, first = {"interactome": "example"}, jobs["pathlinker"]
+    table = {"values": example.CONTRASTS, **on_example}
+    values = pathloom.read_measurements(example.CONTRASTS).values
+    jobs["activities"] = alice.start("activities", **table)
+    jobs["upstream"] = alice.start("upstream", **table, candidates=["EGFR", "FZD1"])
+    jobs["mechanisms"] = alice.start("mechanism", **table, experiment="ligands", note="Both")
+    jobs["mechanism"] = bob.start(
+        "mechanism", values=values["EGF"], experiment="ligands", **on_example, tags=["egf"]
+    )
+    jobs["sourced"] = bob.start("mechanism", **table, contrast="WNT3A", sources={"FZD1": 1})
+    # Another table under a name that is in use.
+    jobs["namesake"] = bob.start("activities", values=-values, experiment="ligands", **on_example)
+
+    sites = [f"{gene}_S{number}" for gene in values.index[:40] for number in range(1, 6)]
+    kinases = [(("MAPK1", "AKT1", "GSK3B")[at % 3], site) for at, site in enumerate(sites[:90])]
+    text = "source\ttarget\tweight\n" + "".join(f"{k}\t{site}\t1\n" for k, site in kinases)
+    alice.load("regulons", write(folder, "kinases.tsv", text), organism="example")
+    noise, raised = random.Random(1).gauss, {site for k, site in kinases if k == "MAPK1"}
+    text = "site\tt\n" + "".join(f"{s}\t{noise(0, 1) + 3 * (s in raised):.3f}\n" for s in sites)
+    jobs["sites"] = alice.start("activities", values=write(folder, "sites.tsv", text), **on_example)
+
+    jobs["cascade"] = alice.submit("cascade", **ASKED)
+    jobs["causal"] = alice.submit("causal", **ASKED | {"targets": {"MYC": 1, "ELK1": 1}})
+    jobs["expand"] = bob.submit("expand", **on_example, proteins="EGFR,GRB2,SOS1,MAPK1,ELK1")
+    jobs["support"] = alice.start("support", job=first, draws=20)
+    jobs["overview"] = bob.start("overview", jobs=[jobs["batch"]])
+    jobs["shared"] = bob.submit("pathlinker", **ASKED, k=6, note="His", tags=["b"])
+    alice.submit("pathlinker", **ASKED, k=6, note="Hers").annotate("Hers, again")
+    alice.observe("GRB2", "refuted", context="HeLa", job=first)
+    bob.observe(["SOS1", "GRB2"], "confirmed", note="Twice", job=first)
+    jobs["heeding"] = bob.submit("pathlinker", **ASKED, k=5, use_observations=True)
+    jobs["observed"] = bob.start("candidates", jobs=[first], top=5, draws=20)
+    for job in jobs.values():
+        job.wait()
+
+
+def change_data(alice, bob, jobs, folder):
+    """Datasets that were replaced, deleted, shared or named after jobs had read them."""
+
+    def load(member, kind, name, text, organism="third", **options):
+        member.load(kind, write(folder, name, text), organism=organism, **options)
+
+    def run(name, interactome):
+        asked = {"interactome": interactome, "sources": "S", "targets": "T", "k": 3}
+        jobs[name] = bob.submit("pathlinker", **asked).wait()
+
+    edges = "#tail\thead\tweight\nS\tA\t0.9\nA\tT\t0.9\nS\tB\t0.6\nB\tT\t0.6\nA\tB\t0.8\n"
+    load(alice, "interactome", "changed.tsv", edges)
+    load(alice, "pathways", "Hers.tsv", "S\tA\nA\tT\n", source="lab", credit="Her group")
+    run("replaced", "changed")
+    load(alice, "interactome", "changed.tsv", edges.replace("0.9", "0.2"), replace=True)
+    load(bob, "pathways", "His.tsv", "S\tB\nB\tT\n", source="lab")
+    load(alice, "interactome", "reused.tsv", edges.replace("0.6", "0.7"))
+    run("deleted", "reused")
+    alice.delete_dataset("interactome", "reused", with_jobs=True)
+    load(alice, "interactome", "reused.tsv", "#tail\thead\nX\tY\n")
+    run("joined", "changed")
+    bob.observe(["S", "A"], "refuted", job=jobs["joined"])
+    load(alice, "names", "later.tsv", "uniprot\tsymbol\nP00001\tS\nP00002\tA\n")
+
+    # That release merged B into A, as it is an alias.
+    load(bob, "interactome", "merged.tsv", edges, "fourth")
+    run("merged", "merged")
+    load(alice, "names", "alias.tsv", "uniprot\tsymbol\taliases\nP00001\tA\tB\n", "fourth")
+    regulons = example.REGULONS.read_text().splitlines(keepends=True)[:-1]
+    load(alice, "regulons", "example.tsv", "".join(regulons), "example", replace=True)
+
+
 def plain(properties):
     def encoded(value):
         if isinstance(value, bytes | bytearray):
@@ -139,13 +210,18 @@ def main(home, file):
     folder = Path(mkdtemp())
     with Stack(home) as stack:
         admin = pathloom.connect(stack.url, stack.token)
+        has_versions = hasattr(admin, "connection")
+        api = admin.connection if has_versions else admin.transport
         tokens = {
-            name: admin.transport.json("POST", "members", {"name": name, "role": role})["token"]
+            name: api.json("POST", "members", {"name": name, "role": role})["token"]
             for name, role in {"alice": "member", "bob": "member", "reader": "reader"}.items()
         }
         alice, bob, reader = (pathloom.connect(stack.url, token) for token in tokens.values())
         load_everything(alice, folder)
         jobs = run_everything(admin, alice, bob, reader, folder)
+        if has_versions:
+            run_tables(alice, bob, jobs, folder)
+            change_data(alice, bob, jobs, folder)
         results = {name: job.raw_result() for name, job in jobs.items() if name != "failed"}
         stack.down()
         stack.up("neo4j", "redis", "service")
@@ -153,11 +229,15 @@ def main(home, file):
         jobs["queued"] = bob.submit(
             "pcsf", interactome="example", pathway="example:Wnt", g=0, force=True
         )
+        if has_versions:
+            asked = {"values": example.CONTRASTS, "interactome": "example", "contrast": "EGF"}
+            jobs["queued mechanism"] = alice.start("mechanism", **asked, force=True)
         lab = {
             "tokens": tokens,
             "jobs": {name: admin.job(job.id).record for name, job in jobs.items()},
             "results": results,
-            "datasets": admin.transport.json("GET", "datasets"),
+            "datasets": api.json("GET", "datasets"),
+            "observations": api.json("GET", "observations") if has_versions else [],
             **graph_of(stack),
         }
     Path(file).write_bytes(gzip.compress(json.dumps(lab).encode(), mtime=0))

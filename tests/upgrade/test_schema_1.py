@@ -1,63 +1,18 @@
-"""A lab that the first release made opens whole, and so does its backup.
+"""A lab of schema version 1 opens whole, and so does its backup."""
 
-`lab.json.gz` is that lab's graph and the answers that it gave, written by `make_lab.py`.
-"""
-
-import base64
-import gzip
-import json
 import subprocess
-from datetime import datetime
-from pathlib import Path
 
-import neo4j
 import pytest
-from pathloom_service.stack.state import State
-from pathloom_service.store.migrations import migrations, statements_of
 
 import pathloom
 from pathloom.errors import ConflictError
 from tests.labs import edge_rows, rows
 from tests.stacks import PATHLOOM, Stack, wait_until
+from tests.upgrade.labs import assert_whole, back_up, driver_of, read_lab, restored
 
-OLD = json.loads(gzip.decompress(Path(__file__).with_name("lab.json.gz").read_bytes()))
-IDS = {name: record["id"] for name, record in OLD["jobs"].items()}
+OLD = read_lab(1)
+IDS = OLD["ids"]
 OUTDATED = "MATCH (request:Outdated) RETURN count(request)"
-
-
-def decoded(properties):
-    def value_of(stored):
-        if not isinstance(stored, dict):
-            return stored
-        return (
-            base64.b64decode(stored["bytes"])
-            if "bytes" in stored
-            else datetime.fromisoformat(stored["time"])
-        )
-
-    return {name: value_of(stored) for name, stored in properties.items()}
-
-
-def write_old_graph(driver):
-    for statement in statements_of(migrations()[1]):
-        driver.execute_query(statement)
-    nodes = driver.execute_query(
-        "UNWIND $nodes AS node CREATE (n:$(node[0])) SET n = node[1] RETURN collect(elementId(n))",
-        nodes=[[labels, decoded(properties)] for labels, properties in OLD["nodes"]],
-    ).records[0][0]
-    driver.execute_query(
-        "UNWIND $links AS link MATCH (a) WHERE elementId(a) = link[1] "
-        "MATCH (b) WHERE elementId(b) = link[2] CREATE (a)-[r:$(link[0])]->(b) SET r = link[3]",
-        links=[
-            [kind, nodes[a], nodes[b], decoded(rest)] for kind, a, b, rest in OLD["relationships"]
-        ],
-    )
-
-
-def driver_of(stack):
-    state = State.model_validate_json((stack.home / "secrets.json").read_bytes())
-    url, login = f"bolt://127.0.0.1:{state.ports['neo4j']}", ("neo4j", state.neo4j_password)
-    return neo4j.GraphDatabase.driver(url, auth=login, notifications_min_severity="OFF")
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +21,7 @@ def upgraded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("upgrade")
     stack = Stack(folder / "home")
     try:
-        stack.up("neo4j", "redis")
-        with driver_of(stack) as driver:
-            write_old_graph(driver)
-        stack.run("backup", folder / "old.zip")
+        back_up(stack, OLD)
         with driver_of(stack) as driver, driver.session() as session:
             kill_the_migration(stack, driver, session)
         yield stack.up()
@@ -102,33 +54,8 @@ def alice(upgraded):
     return pathloom.connect(upgraded.url, OLD["tokens"]["alice"])
 
 
-def assert_whole(lab):
-    for name, old in OLD["jobs"].items():
-        record = lab.job(old["id"]).record
-        same = old.keys() - {"parameters"} if name != "queued" else {"owner", "submitted_at"}
-        assert {key: record[key] for key in same} == {key: old[key] for key in same}, name
-        assert record["parameters"].items() >= old["parameters"].items(), name
-    for name, old in OLD["results"].items():
-        new = lab.job(IDS[name]).raw_result()
-        assert new["summary"].get("notes") == old["summary"].get("notes"), name
-        for table, before in old["tables"].items():
-            after = new["tables"][table]
-            places = [after["columns"].index(column) for column in before["columns"]]
-            assert [[row[at] for at in places] for row in after["rows"]] == before["rows"], name
-    described = ("kind", "organism", "name", "checksum", "owner", "size")
-    assert rows(lab.datasets(), *described) == [
-        tuple(map(each.get, described)) for each in OLD["datasets"]
-    ]
-    included = lab.query(
-        "MATCH (job:Job) WHERE job.proteins <> COUNT { (job)-[:INCLUDES]->() } RETURN job.id"
-    )
-    assert included.empty
-
-
 def test_a_killed_migration_finishes_and_everything_opens_as_it_was(alice):
-    assert_whole(alice)
-    for name in OLD["results"]:
-        assert alice.job(IDS[name]).export("json") and alice.job(IDS[name]).export("methods"), name
+    assert_whole(alice, OLD)
 
 
 def test_old_results_have_directions_signs_and_the_meaning_of_their_ranks(alice):
@@ -179,5 +106,4 @@ def test_old_jobs_have_claims_and_notes_and_keep_what_they_show(alice):
 
 @pytest.mark.long
 def test_an_old_backup_is_restored_whole(upgraded):
-    upgraded.run("restore", upgraded.home.parent / "old.zip", "--overwrite")
-    assert_whole(pathloom.connect(upgraded.url, OLD["tokens"]["reader"]))
+    assert_whole(restored(upgraded, OLD), OLD)
