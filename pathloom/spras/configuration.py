@@ -1,11 +1,14 @@
 """SPRAS's configuration file, in its present layout and in the earlier one."""
 
+import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
 from pydantic import (
+    AfterValidator,
     AliasPath,
     BaseModel,
     ConfigDict,
@@ -20,8 +23,18 @@ from pathloom.errors import InputError, LimitError, listed
 from pathloom.model.parameters import describe_faults
 
 MOST_BYTES = 2**20
+LONGEST_NAME = 255
 # Labels become parts of folders' names.
 Label = Annotated[str, StringConstraints(pattern=r"^\w+$", max_length=100)]
+
+
+def _possible_path(text: str) -> str:
+    if "\0" in text or any(len(os.fsencode(name)) > LONGEST_NAME for name in text.split("/")):
+        raise ValueError(f"a file's name has no NUL, and at most {LONGEST_NAME} bytes")
+    return text
+
+
+PathText = Annotated[str, StringConstraints(max_length=1000), AfterValidator(_possible_path)]
 
 
 class Section(BaseModel):
@@ -56,17 +69,17 @@ class Algorithm(Section):
 
 class DatasetFiles(Section):
     label: Label
-    node_files: list[str]
-    edge_files: list[str] = Field(min_length=1)
-    other_files: list[str] = []
-    data_dir: str = "."
+    node_files: list[PathText]
+    edge_files: list[PathText] = Field(min_length=1)
+    other_files: list[PathText] = []
+    data_dir: PathText = "."
 
 
 class GoldStandardFiles(Section):
     label: Label
-    node_files: list[str] = []
-    edge_files: list[str] = []
-    data_dir: str = "."
+    node_files: list[PathText] = []
+    edge_files: list[PathText] = []
+    data_dir: PathText = "."
     dataset_labels: list[str]
 
 
@@ -106,7 +119,7 @@ class Configuration(Section):
     analysis: Analysis = Analysis()
     hash_length: int = Field(7, ge=1)
     immutable_files: bool = False
-    reconstruction_dir: str = Field(
+    reconstruction_dir: PathText = Field(
         "output",
         validation_alias=AliasPath("reconstruction_settings", "locations", "reconstruction_dir"),
     )
@@ -126,12 +139,16 @@ class Configuration(Section):
 def read_configuration(path: Path) -> tuple[Configuration, Path]:
     """The configuration, and the folder at which its relative paths start."""
     try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError(f"{path} is not an ordinary file.")
         if path.stat().st_size > MOST_BYTES:
             raise LimitError(f"{path} is over 1 MB, which no configuration of SPRAS is.")
         content = yaml.safe_load(path.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except yaml.YAMLError as error:
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply to be a configuration.") from None
+    except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(content, dict):
         raise InputError(f"{path} is no configuration of SPRAS: it has no algorithms or datasets.")
@@ -142,6 +159,17 @@ def read_configuration(path: Path) -> tuple[Configuration, Path]:
     first = Path(asked.datasets[0].data_dir, asked.datasets[0].edge_files[0])
     # SPRAS is run from its own folder, with the configuration in config/.
     for base in (Path(), path.parent, path.resolve().parent.parent):
-        if (base / first).is_file():
+        if os.path.exists(base / first):  # noqa: PTH110 (Path's raises for some faults)
+            _require_ordinary_files(asked, base)
             return asked, base
     raise InputError(f"{path} names {first}, which is not here, beside that file or above it.")
+
+
+def _require_ordinary_files(asked: Configuration, base: Path) -> None:
+    """Reading a pipe or a device would never end."""
+    entries: list[DatasetFiles | GoldStandardFiles] = [*asked.datasets, *asked.gold_standards]
+    for entry in entries:
+        names = entry.node_files + (entry.edge_files[:1] if isinstance(entry, DatasetFiles) else [])
+        for file in (base / entry.data_dir / name for name in names):
+            if not os.path.isfile(file):  # noqa: PTH113
+                raise InputError(f"{file}, of {entry.label}, is missing or no ordinary file.")

@@ -38,7 +38,13 @@ CLUSTER_DISTANCE = 0.5
 
 def check_is_ours(folder: Path) -> None:
     """Runs have the names that SPRAS gives them, so its own results could be overwritten."""
-    if folder.is_dir() and any(folder.iterdir()) and not (folder / NOTES).exists():
+    try:
+        names = {each.name for each in folder.iterdir()}
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"Cannot write into {folder}: {error.strerror}.") from None
+    if names and NOTES not in names:
         raise InputError(
             f"{folder} holds files that Pathloom did not write. Choose another folder with out, "
             "or overwrite them with force."

@@ -1,6 +1,7 @@
 """The overview of many runs, and SPRAS's configuration files."""
 
 import io
+import os
 from itertools import combinations
 
 import networkx as nx
@@ -179,3 +180,32 @@ def test_a_bad_configuration_is_explained_and_writes_nothing(tmp_path, change, e
     with pytest.raises(error, match=message):
         run_spras(write_project(tmp_path, **change))
     assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("docker", "2020-13-45", "not valid YAML: month"),
+        ("docker", "[" * 5000 + "]" * 5000, "nested too deeply"),
+        ("docker", "9" * 5000, "not valid YAML"),
+        ("edges.txt", '"edges\\0.txt"', "no NUL"),
+        ("edges.txt", "e" * 300, "at most 255 bytes"),
+        ("results", '"a\\0"', "no NUL"),
+        ("results", "input/loop", "Cannot write into"),
+        ("edges.txt", "loop", "not here"),
+        ("known.txt", "loop", "no ordinary file"),
+        ("sources.txt", "pipe", "no ordinary file"),
+        ("edges.txt", "pipe", "no ordinary file"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_impossible_text_and_files_are_refused(tmp_path, old, new, message):
+    file = write_project(tmp_path, "[{name: pathlinker, include: true}]")
+    file.write_text(file.read_text().replace(old, new))
+    (tmp_path / "input/loop").symlink_to("loop")
+    os.mkfifo(tmp_path / "input/pipe")
+    with pytest.raises(InputError, match=message):
+        run_spras(file)
+    for name in ("loop", "pipe"):
+        with pytest.raises(InputError, match=r"Cannot read|not an ordinary file"):
+            run_spras(tmp_path / "input" / name)
