@@ -26,7 +26,16 @@ import pathloom
 from pathloom.errors import UnavailableError
 from pathloom.runtime.progress import listening
 from tests.faults.test_outages import LARGE, Faults
-from tests.labs import edge_rows, example_network, http, load_example, stored_edges, submit, write
+from tests.labs import (
+    edge_rows,
+    example_network,
+    http,
+    is_gone,
+    load_example,
+    stored_edges,
+    submit,
+    write,
+)
 from tests.stacks import Stack, wait_until
 
 DISK_MB, RESERVE_MB = 700, 64
@@ -75,9 +84,14 @@ class Trial:
         return has_halted
 
     def nearly_full(self):
+        unwanted = submit(self.lab, k=2).wait()
         self.fill(leave=RESERVE_MB << 19)
         assert sorted(edge_rows(self.first.result())) == self.edges
+        unwanted.delete()
+        assert is_gone(self.lab, unwanted)
         assert not self.free_and_check()
+        left = "MATCH ()-[r:PREDICTED {job: $id}]->() RETURN r"
+        wait_until(lambda: self.lab.query(left, id=unwanted.id).empty)
 
     def load(self):
         name = f"n{self.draw.getrandbits(32)}"

@@ -9,3 +9,11 @@ SET lab.schema = $version
 
 // name: await_indexes
 CALL db.awaitIndexes(300)
+
+// name: hold_database
+// Returns who holds it, which is another while their time has not run out.
+MERGE (service:Service {id: 'service'})
+SET service.touched = true REMOVE service.touched
+FOREACH (_ IN CASE WHEN service.holder <> $holder AND service.until > datetime() THEN [] ELSE [1] END |
+  SET service.holder = $holder, service.until = datetime() + duration({seconds: $seconds}))
+RETURN service.holder AS holder

@@ -87,7 +87,7 @@ class Settings(BaseSettings):
     read_memory_mb: int = Field(4096, gt=0)
     """The most memory that reading the files of one load may take."""
     read_seconds: float = Field(900, gt=0)
-    """The longest that reading them may take."""
+    """The most processor time that reading them may take."""
     min_free_mb: int = Field(256, ge=0)
     """With less than this free on the database's disk, nothing new is stored."""
     neo4j_folder: Path | None = None

@@ -10,6 +10,7 @@ import neo4j
 import psutil
 import pytest
 import redis
+from pathloom_service.stack.state import State, reserving_ports
 
 import pathloom
 from tests.labs import load_example
@@ -92,7 +93,7 @@ def test_the_servers_need_the_credentials(local):
 
 
 @pytest.mark.long
-def test_a_second_home_can_use_existing_servers(local, tmp_path):
+def test_a_second_home_can_use_existing_servers_but_a_database_has_one_service(local, tmp_path):
     given, pids = local.environment(), local.pids()
     other = Stack(tmp_path / "other")
     try:
@@ -101,7 +102,16 @@ def test_a_second_home_can_use_existing_servers(local, tmp_path):
             name: given[f"PATHLOOM_{name.upper()}"]
             for name in ("neo4j_url", "neo4j_password", "redis_url")
         }
-        assert other.up("service").pids().keys() == {"supervisor", "service"}
+        refusal = other.refusal("up", "service")
+        assert "is using this database" in refusal and "100% home" in refusal
+        assert local.pids() == pids
+        first = local.processes()["service"][0]
+        first.suspend()
+        try:
+            assert other.up("service").pids().keys() == {"supervisor", "service"}
+        finally:
+            first.resume()
+        wait_until(lambda: not survivors([first]))
         assert states(other)["neo4j"] == states(other)["redis"] == "external"
         assert other.url != local.url and other.token != local.token
         assert httpx.get(f"{other.url}/ready").json()["workers"] == 1
@@ -109,7 +119,8 @@ def test_a_second_home_can_use_existing_servers(local, tmp_path):
     finally:
         other.down()
     assert not other.processes()
-    assert local.pids() == pids
+    wait_until(lambda: local.status()["ready"])
+    assert {name for name, pid in local.pids().items() if pid != pids[name]} == {"service"}
 
 
 def test_a_killed_worker_comes_back_and_leaves_no_pool_behind(local):
@@ -183,6 +194,18 @@ def test_a_port_that_is_taken_is_refused_and_nothing_starts(tmp_path):
         stack = Stack(tmp_path, port=port)
         assert f"port {port}" in stack.refusal("up")
     assert not stack.processes()
+
+
+def test_a_port_that_a_starting_stack_has_chosen_is_left_to_it(tmp_path):
+    starting, stack = State(), Stack(tmp_path)
+    with reserving_ports():
+        starting.choose_port("redis")
+        (tmp_path / "secrets.json").write_text(starting.model_dump_json())
+        try:
+            stack.up("redis")
+            socket.create_server(("127.0.0.1", starting.ports["redis"])).close()
+        finally:
+            stack.down()
 
 
 def test_a_home_that_was_never_started(tmp_path):

@@ -47,8 +47,10 @@ def test_a_helper_is_held_to_its_caps_and_replaced():
 
     with pytest.raises(LimitError, match="limit of 100 MB"):
         isolated(hoard, megabytes=100, seconds=60)
-    with pytest.raises(LimitError, match=r"limit of 0\.1 s"):
-        isolated(partial(time.sleep, 60), megabytes=100, seconds=0.1)
+    with pytest.raises(LimitError, match=r"processor time than 0\.1 s"):
+        isolated(partial(sum, range(10**12)), megabytes=100, seconds=0.1)
+    # As on a busy machine, where a reader mostly waits for its turn.
+    assert isolated(partial(time.sleep, 1), megabytes=100, seconds=0.5) is None
     with pytest.raises(InputError, match="crashed its reader"):
         isolated(partial(os._exit, 1), megabytes=100, seconds=60)
     heard = []

@@ -1,10 +1,12 @@
 """Options for reading a file, through the client, the API and the command line."""
 
 import json
+import socket
 
 import pytest
 
 from pathloom import InputError
+from tests.labs import http
 from tests.manual import run
 from tests.unit.reading.test_cases import CASES
 
@@ -53,3 +55,23 @@ def test_a_networks_columns_are_chosen_at_the_command_line(lab, stack, tmp_path)
     lab.delete_dataset("interactome", "odd")
     assert loaded["counts"] == shown["counts"]
     assert shown["counts"]["directed interactions"] == 2
+
+
+def test_every_route_that_takes_files_takes_them_up_to_the_limit_on_uploads(stack):
+    client = http(stack, stack.token)
+    routes = client.get("/api/openapi.json").json()["paths"]
+    bodies = {path: verbs.get("post", {}).get("requestBody", {}) for path, verbs in routes.items()}
+    uploads = [path for path in bodies if "multipart/form-data" in bodies[path].get("content", ())]
+    assert {"/api/files/inspect", "/api/observations/file"} < set(uploads)
+
+    def is_refused(path, megabytes):
+        """Whether the service turns down so large a request before its body is sent."""
+        head = f"POST {path} HTTP/1.1\r\nHost: lab\r\nAuthorization: Bearer {stack.token}\r\n"
+        head += f"Content-Length: {megabytes << 20}\r\nExpect: 100-continue\r\n"
+        head += "Content-Type: multipart/form-data; boundary=x\r\n\r\n"
+        with socket.create_connection((client.base_url.host, client.base_url.port)) as line:
+            line.sendall(head.encode())
+            return {b"100": False, b"413": True}[line.recv(100).split()[1]]
+
+    assert not any(is_refused(path, 2000) for path in uploads)
+    assert is_refused(uploads[0], 2100) and is_refused("/api/query", 65)

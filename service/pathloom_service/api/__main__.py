@@ -1,7 +1,9 @@
 """Start the service: ``python -m pathloom_service.api``."""
 
 import logging
+import os
 import sys
+import threading
 import time
 
 import structlog
@@ -13,10 +15,10 @@ from pathloom_service.api.app import create_app
 from pathloom_service.auth import members
 from pathloom_service.jobs import pins
 from pathloom_service.settings import settings
-from pathloom_service.store import migrations
+from pathloom_service.store import migrations, tenancy
 
 DEFAULT_PORT = 8470
-NEWER_STORE = 3
+REFUSED = 3
 
 log = structlog.get_logger()
 
@@ -26,14 +28,29 @@ def prepare_store() -> None:
     while True:
         try:
             migrations.migrate()
+            tenancy.take()
             return members.ensure_first_admin()
-        except migrations.NewerStoreError as error:
+        except (migrations.NewerStoreError, tenancy.SecondServiceError) as error:
             log.error(str(error))
-            sys.exit(NEWER_STORE)
+            sys.exit(REFUSED)
         except UnavailableError as error:
             if str(error) != last_reason:
                 log.info("waiting for the database", reason=(last_reason := str(error)))
             time.sleep(0.25)
+
+
+def keep_database() -> None:
+    while True:
+        time.sleep(tenancy.RENEW_SECONDS)
+        try:
+            tenancy.renew()
+        except tenancy.SecondServiceError as error:
+            log.error(str(error))
+            os._exit(REFUSED)
+        except UnavailableError:
+            pass
+        except Exception:
+            log.exception("the hold on the database was not renewed")
 
 
 def is_news(record: logging.LogRecord) -> bool:
@@ -47,6 +64,7 @@ logging.getLogger("uvicorn.error").addFilter(is_news)
 app = create_app()
 pins.note_code()
 prepare_store()
+threading.Thread(target=keep_database, daemon=True).start()
 uvicorn.run(
     app,
     host=settings().host,

@@ -1,11 +1,12 @@
 """What every API request passes before its body is read: a token, and a size limit."""
 
 import time
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any
 
 import orjson
 import structlog
-from fastapi import Depends, Request, Response
+from fastapi import APIRouter, Depends, Request, Response, params
 from fastapi.security.utils import get_authorization_scheme_param
 from prometheus_client import Histogram
 from starlette.concurrency import run_in_threadpool
@@ -20,8 +21,8 @@ from pathloom_service.operations.errors import describe_error
 from pathloom_service.settings import settings
 
 GUARDED = ("/api/", "/metrics")
-UPLOADS = ("/api/datasets/", "/api/lists/")
-JSON_MB = 16
+# Room for the million values that a job may be given.
+JSON_MB = 64
 
 REQUEST_SECONDS = Histogram(
     "pathloom_request_seconds", "Time to answer API requests.", ["method", "route", "status"]
@@ -49,9 +50,19 @@ def error_response(error: BaseException, status: int | None = None) -> Response:
     return response
 
 
+def upload_paths(routers: Iterable[APIRouter], prefix: str) -> set[str]:
+    routes: Any = (route for router in routers for route in router.routes)
+    return {
+        prefix + route.path
+        for route in routes
+        if route.body_field and isinstance(route.body_field.field_info, params.Form)
+    }
+
+
 class TokenCheck:
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, uploads: Collection[str]) -> None:
+        """``uploads`` are the paths that take files, which are not held in memory."""
+        self.app, self.uploads = app, uploads
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith(GUARDED):
@@ -69,7 +80,8 @@ class TokenCheck:
             token = token if scheme.lower() == "bearer" else ""
             member = await run_in_threadpool(members.authenticate, token)
             scope.setdefault("state", {})["member"] = member
-            limited = _limited(scope["path"], int(headers.get("content-length", 0)), receive)
+            megabytes = settings().max_upload_mb if scope["path"] in self.uploads else JSON_MB
+            limited = _limited(megabytes, int(headers.get("content-length", 0)), receive)
         except PathloomError as error:
             await error_response(error)(scope, receive, noting_status)
         else:
@@ -88,8 +100,7 @@ class TokenCheck:
             )
 
 
-def _limited(path: str, declared: int, receive: Receive) -> Receive:
-    megabytes = settings().max_upload_mb if path.startswith(UPLOADS) else JSON_MB
+def _limited(megabytes: int, declared: int, receive: Receive) -> Receive:
     refusal = f"The request is larger than the limit of {megabytes:,} MB"
     if declared > megabytes << 20:
         raise LimitError(f"{refusal}.")

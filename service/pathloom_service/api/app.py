@@ -14,7 +14,7 @@ from pathloom.methods.registry import all_methods
 from pathloom.model.parameters import describe_faults
 from pathloom.runtime.release import __version__
 from pathloom_service.api import datasets, findings, jobs, lab, loads, monitoring, sign_in
-from pathloom_service.api.access import TokenCheck, error_response
+from pathloom_service.api.access import TokenCheck, error_response, upload_paths
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import sweeper, waiting
 from pathloom_service.operations import isolation
@@ -40,19 +40,13 @@ def create_app() -> FastAPI:
     )
     # TokenCheck checks tokens; this only says so in the schema.
     documented = [Depends(HTTPBearer(auto_error=False))]
-    for router in (
-        lab.router,
-        sign_in.router,
-        datasets.router,
-        loads.router,
-        jobs.router,
-        findings.router,
-    ):
+    routers = [each.router for each in (lab, sign_in, datasets, loads, jobs, findings)]
+    for router in routers:
         app.include_router(router, prefix="/api", dependencies=documented)
     app.include_router(monitoring.router)
     for error in (PathloomError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(error, _explain)
-    app.add_middleware(TokenCheck)
+    app.add_middleware(TokenCheck, uploads=upload_paths(routers, "/api"))
     app.state.site = create_site()
     app.state.site.add_exception_handler(PathloomError, _explain)
     app.add_middleware(SignInCheck, site=app.state.site, api=API_PATHS)

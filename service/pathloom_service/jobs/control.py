@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, TypedDict
 
 from pydantic import Field
 
-from pathloom.errors import ConflictError, ForbiddenError, listed
+from pathloom.errors import ConflictError, ForbiddenError, UnavailableError, listed
 from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import broker, claims
@@ -192,7 +193,9 @@ def _release(leaving: set[Pair], doomed: list[str]) -> None:
 def _clear_after(doomed: list[str]) -> None:
     _announce(doomed)
     if len(doomed) <= AT_ONCE:
-        _clear(doomed)
+        # Clearing is itself a large write. While the disk is short, it is left to the sweeper.
+        with suppress(UnavailableError):
+            _clear(doomed)
 
 
 def _clear(ids: list[str]) -> None:

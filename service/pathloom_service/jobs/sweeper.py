@@ -11,7 +11,7 @@ from pathloom.errors import UnavailableError
 from pathloom_service.datasets import naming
 from pathloom_service.jobs import broker, control, creation, queue
 from pathloom_service.settings import settings
-from pathloom_service.store import database, datasets, space
+from pathloom_service.store import database, datasets, space, tenancy
 
 SWEEP_SECONDS = 1
 SILENCE = "Its worker stopped answering."
@@ -88,6 +88,16 @@ class JobSweeper:
             self._offered.clear()
 
 
+def _sweep_datasets() -> None:
+    tenancy.require()
+    datasets.sweep()
+
+
+def _name_proteins() -> None:
+    tenancy.require()
+    naming.name_proteins()
+
+
 def _report_shortage() -> None:
     broker.report_shortage(space.current_shortage())
 
@@ -95,7 +105,7 @@ def _report_shortage() -> None:
 def start(stop: threading.Event) -> None:
     # Removing a large load takes a while, and jobs must not wait for that.
     of_jobs = (JobSweeper(), creation.link_terminals, control.clear_discarded)
-    for sweep in (*of_jobs, datasets.sweep, naming.name_proteins, _report_shortage):
+    for sweep in (*of_jobs, _sweep_datasets, _name_proteins, _report_shortage):
         threading.Thread(target=_repeat, args=(sweep, stop), daemon=True).start()
 
 

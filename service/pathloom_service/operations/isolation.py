@@ -1,4 +1,4 @@
-"""Run work on members' files in a helper process, under a cap on memory and time.
+"""Run work on members' files in a helper process, under a cap on memory and processor time.
 
 A small file can make a parser ask for any amount of memory, or abort its process. Helpers are kept
 from one file to the next, so that their imports and their caches of names are paid for once.
@@ -7,7 +7,6 @@ from one file to the next, so that their imports and their caches of names are p
 import multiprocessing
 import pickle
 import signal
-import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -45,7 +44,7 @@ class _Helper:
         """``("value", what it returned)`` or ``("error", what it raised)``."""
         if not self._has_started:
             self._has_started = self._pipe.recv()
-        most, deadline = self.megabytes() + megabytes, time.monotonic() + seconds
+        most, deadline = self.megabytes() + megabytes, self._seconds() + seconds
         self._pipe.send_bytes(cloudpickle.dumps(work))
         while True:
             if self._pipe.poll(CHECK_SECONDS):
@@ -57,8 +56,13 @@ class _Helper:
                 raise LimitError(
                     f"Reading this took more memory than the limit of {megabytes:,} MB. {ADVICE}"
                 )
-            if time.monotonic() > deadline:
-                raise LimitError(f"Reading this took longer than the limit of {seconds:g} s.")
+            if self._seconds() > deadline:
+                raise LimitError(f"Reading this took more processor time than {seconds:g} s.")
+
+    def _seconds(self) -> float:
+        """Time on the clock would also count the machine's other work against the file."""
+        used = self._usage.cpu_times()
+        return float(used.user + used.system)
 
     def megabytes(self) -> int:
         return int(self._usage.memory_info().rss) >> 20

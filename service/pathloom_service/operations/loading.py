@@ -15,6 +15,7 @@ from pathloom_service.datasets.loaders.registry import LoadOptions, find_loader
 from pathloom_service.datasets.loaders.storing import keep
 from pathloom_service.operations.isolation import isolated
 from pathloom_service.operations.rehearsal import rehearse
+from pathloom_service.operations.uploads import memory_cap
 from pathloom_service.settings import settings
 from pathloom_service.store import contributions, datasets
 from pathloom_service.store.database import Row
@@ -30,18 +31,12 @@ def load(member: Member, kind: str, files: list[Path], options: LoadOptions) -> 
     announce("Reading")
     with _reading:
         read = partial(loader.read, files, options, catalog)
-        content = isolated(read, _memory_cap(files), settings().read_seconds)
+        content = isolated(read, memory_cap(files), settings().read_seconds)
     loaded = keep(member, kind, content, options, catalog, files=listed((f.name for f in files), 3))
     announce("Naming the stored proteins")
     naming.name_proteins()
     rehearse(member, loaded)
     return loaded
-
-
-def _memory_cap(files: list[Path]) -> int:
-    """A small file has no honest need of much memory, however well it is compressed."""
-    megabytes = sum(file.stat().st_size for file in files) / 2**20
-    return min(settings().read_memory_mb, round(1024 + 500 * megabytes))
 
 
 def loaded() -> list[Row]:

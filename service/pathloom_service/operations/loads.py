@@ -25,7 +25,7 @@ from pathloom_service.auth.members import Member, Role
 from pathloom_service.datasets.loaders.registry import LoadOptions, find_loader
 from pathloom_service.operations import loading
 from pathloom_service.operations.errors import describe_error, error_from
-from pathloom_service.operations.uploads import Uploads
+from pathloom_service.operations.uploads import Uploads, megabytes
 from pathloom_service.settings import settings
 from pathloom_service.store import database, space
 from pathloom_service.store.database import Row
@@ -99,9 +99,8 @@ def accept(member: Member, kind: str, uploads: Uploads, options: LoadOptions) ->
     )
     try:
         member.require("member", "load data")
-        megabytes = sum(file.stat().st_size for file in uploads.files) / 2**20
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        space.require(settings().min_free_mb + megabytes, _folder())
+        space.require(settings().min_free_mb + megabytes(uploads.files), _folder())
         database.require_writable()
         (_folder() / load.id).mkdir()
         for file in uploads.files:

@@ -15,7 +15,7 @@ from pathloom_service.datasets.loaders.registry import find_loader
 from pathloom_service.datasets.loaders.storing import supersede
 from pathloom_service.jobs import control
 from pathloom_service.jobs.kinds.registry import find_kind
-from pathloom_service.store import contributions, datasets
+from pathloom_service.store import contributions, database, datasets
 from pathloom_service.store.contributions import Contribution
 from pathloom_service.store.datasets import Dataset
 
@@ -104,6 +104,7 @@ def preview(member: Member, kind: str, name: str, asked: Removal) -> Preview:
 def delete(member: Member, kind: str, name: str, asked: Removal) -> None:
     """Take a dataset out of the lab. No job that stays changes, since each keeps what it read."""
     plan = _plan(member, kind, name, asked)
+    database.require_writable()
     everyones = plan.in_words(set(plan.work))
     if plan.left and (only_parts := find_loader(kind).only_parts):
         if not plan.losing:

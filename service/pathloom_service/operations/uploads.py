@@ -15,8 +15,8 @@ from pathloom_service.settings import settings
 Value = TypeVar("Value")
 
 LONGEST_NAME = 200
-# Someone waits for these, and any reader may ask, so they get less than a load does.
-MOST_MB, MOST_SECONDS = 1024, 60
+# Someone waits for a file that is not stored, so it gets this and a second for each megabyte.
+LEAST_SECONDS = 60
 QUEUE_SECONDS = 10
 
 _slots = threading.Semaphore(3)
@@ -45,18 +45,24 @@ class Uploads:
         self._folder.cleanup()
 
 
+def megabytes(files: list[Path]) -> float:
+    return sum(file.stat().st_size for file in files) / 2**20
+
+
+def memory_cap(files: list[Path]) -> int:
+    """A small file has no honest need of much memory, however well it is compressed."""
+    return min(settings().read_memory_mb, round(1024 + 500 * megabytes(files)))
+
+
 def read_upload(reader: Callable[..., Value], uploads: Uploads, /, **options: Any) -> Value:
     """``reader(file, **options)`` for the first file, in a helper process. The files then go."""
-    limits = settings()
     try:
         if not _slots.acquire(timeout=QUEUE_SECONDS):
             raise UnavailableError("Too many files are being read. Try again shortly.")
         try:
-            return isolated(
-                partial(reader, uploads.files[0], **options),
-                min(limits.read_memory_mb, MOST_MB),
-                min(limits.read_seconds, MOST_SECONDS),
-            )
+            seconds = min(settings().read_seconds, LEAST_SECONDS + round(megabytes(uploads.files)))
+            work = partial(reader, uploads.files[0], **options)
+            return isolated(work, memory_cap(uploads.files), seconds)
         finally:
             _slots.release()
     finally:

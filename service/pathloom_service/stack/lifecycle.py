@@ -13,7 +13,7 @@ from pathloom_service.settings import read_settings
 from pathloom_service.stack import database, processes, readiness, recovery, schedule, variables
 from pathloom_service.stack.notices import say
 from pathloom_service.stack.programs import LISTENERS, Layout
-from pathloom_service.stack.state import State, folder, home_lock, write_private
+from pathloom_service.stack.state import State, folder, home_lock, reserving_ports, write_private
 from pathloom_service.stack.supervision import PROGRAMS, SUPERVISOR, UPKEEP, Supervisor
 from pathloom_service.store.space import SMALL_SHARE
 
@@ -41,7 +41,7 @@ def up(only: Sequence[str] | None = None, *, repair: bool = False) -> Status:
     """
     for name in set(only or ()) - set(PROGRAMS):
         raise NotFoundError.among("program", name, PROGRAMS)
-    with home_lock():
+    with home_lock(), reserving_ports():
         layout = Layout(read_settings(), State.read())
         asked = PROGRAMS if only is None else [*only, *[UPKEEP] * ("neo4j" in only)]
         wanted = [name for name in layout.programs if name in asked]

@@ -2,6 +2,8 @@
 
 import random
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -19,6 +21,7 @@ LOOPBACK = "127.0.0.1"
 PORTS = range(20_000, 32_000)
 
 new_secret = partial(token_hex, 32)
+_reserved: dict[int, socket.socket] = {}
 
 
 class State(BaseModel):
@@ -38,12 +41,35 @@ class State(BaseModel):
 
     def choose_port(self, program: str) -> None:
         """Keep the port that a stopped program had, unless something else has taken it."""
-        if program not in self.ports or why_not_bindable(LOOPBACK, self.ports[program]):
+        if program not in self.ports or not _reserve(self.ports[program]):
             self.ports[program] = next(
                 port
                 for port in random.SystemRandom().sample(PORTS, len(PORTS))
-                if port not in self.ports.values() and not why_not_bindable(LOOPBACK, port)
+                if port not in self.ports.values() and _reserve(port)
             )
+
+
+@contextmanager
+def reserving_ports() -> Iterator[None]:
+    """Keep the ports that are chosen meanwhile from other stacks, until this one has bound them."""
+    try:
+        yield
+    finally:
+        while _reserved:
+            _reserved.popitem()[1].close()
+
+
+def _reserve(port: int) -> bool:
+    """Programs listen on TCP, so the UDP port of the same number serves as a lock on it."""
+    if port not in _reserved:
+        lock = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            lock.bind((LOOPBACK, port))
+        except OSError:
+            lock.close()
+            return False
+        _reserved[port] = lock
+    return not why_not_bindable(LOOPBACK, port)
 
 
 def why_not_bindable(host: str, port: int) -> str | None:

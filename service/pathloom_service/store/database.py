@@ -32,8 +32,13 @@ POOL_PATIENCE_SECONDS = 3
 # A node that another transaction has just deleted is gone on the next try, as a deadlock is.
 CLASHES = ("DeadlockDetected", "EntityNotFound", "Outdated")
 WRITE = re.compile(r"^(?!\s*//).*\b(CREATE|MERGE|SET|DELETE|REMOVE)\b", re.M)
-# Members can still sign in, and lose a token, on a small part of the space that is kept free.
-SMALL_WRITES = ("open_session", "close_session", "change_member", "ensure_admin", "renew_lease")
+# On a small part of the space that is kept free, members can still sign in, lose a token, and
+# cancel or delete jobs.
+SMALL_WRITES = (
+    *("open_session", "close_session", "change_member", "ensure_admin"),
+    *("renew_lease", "hold_database"),
+    *("cancel_jobs", "cancel_claims", "discard_jobs", "remove_claims", "show_first_claims"),
+)
 # How Neo4j answers after a failed write, until it is restarted.
 HALTED = re.compile(r"Transaction(Start|Commit|Log)\w*$")
 
