@@ -20,6 +20,13 @@ MAX_BYTES = 2_000_000_000
 
 _BUFFER_BYTES = 1 << 20
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_HDF5 = b"\x89HDF\r\n"
+_HDF5_ADVICE = (
+    "{name} is an HDF5 file, such as AnnData's h5ad, which is not read. For contrasts, run "
+    "sc.tl.rank_genes_groups and then `sc.get.rank_genes_groups_df(adata, None)"
+    ".to_csv('markers.csv', index=False)`. For expression, run "
+    "`sc.get.aggregate(adata, 'cell_type', 'mean').to_df('mean').T.to_csv('expression.csv')`."
+)
 OPEN_DOCUMENT_PART = "META-INF/manifest.xml"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", OPEN_DOCUMENT_PART}
 
@@ -52,6 +59,8 @@ def open_input(path: PathLike, member: str | None = None) -> Iterator[BinaryIO]:
         counted = io.BufferedReader(_Counted(stream, name, file, size), _BUFFER_BYTES)
         if not counted.peek():
             raise InputError(f"{name} is empty. Check that it was saved or downloaded in full.")
+        if counted.peek().startswith(_HDF5):
+            raise InputError(_HDF5_ADVICE.format(name=name))
         yield counted
 
 

@@ -20,7 +20,7 @@ from pathloom.formats.tables.marks import (
 )
 from pathloom.formats.tables.rows import read_rows
 from pathloom.formats.tables.sheets import Workbook
-from pathloom.formats.tables.titles import fold, naming
+from pathloom.formats.tables.titles import fold, naming, statistic_in
 from pathloom.model.network import Mask
 from pathloom.names import Names
 
@@ -154,7 +154,7 @@ def value_columns(table: Table, proteins: Column, names: Names | None) -> list[C
 
 
 def choose_sheet(
-    source: PathLike, sheet: str | None, role: Role | None
+    source: PathLike, sheet: str | None, role: Role | None, contrast: str | None
 ) -> tuple[str | None, bool, list[str]]:
     """The sheet to read, whether its name already says the role, and what to report of it."""
     sheets = Workbook(source).titles if sheet is None and is_workbook(source) else []
@@ -163,11 +163,22 @@ def choose_sheet(
     named = [title for title in sheets if roles_in(title) == {role}]
     others = [t for t in sheets if len(roles_in(t)) != 1] or sheets
     marked = named or [title for title in others if role in _roles_at_top(source, title)]
-    if role and not marked and len(others) > 1:
+    asked = [title for title in others if fold(title) == fold(contrast or "")]
+    if role and not marked and len(others := asked or others) > 1:
         doubt = f"{Path(source).name} has the sheets {listed(sheets)}, and none for the {role}."
         raise ChoiceError.asking(doubt, "sheet", sheets)
-    chosen = (marked or others)[0]
+    compared = [] if marked else [title for title in others if _has_statistics(source, title)]
+    compared = [title for title in compared if fold(title) == fold(contrast or "")] or compared
+    if len(compared) > 1:
+        doubt = f"{Path(source).name} has a comparison in each of the sheets {listed(compared)}."
+        raise ChoiceError.asking(doubt, "sheet", compared)
+    chosen = (marked or (compared if not role else []) or others)[0]
     return chosen, bool(named), [f"Read the sheet {chosen!r}, out of {listed(sheets)}."]
+
+
+def _has_statistics(source: PathLike, sheet: str) -> bool:
+    cells = (cell for row in islice(read_rows(source, sheet), 5) for cell in row.cells)
+    return any((found := statistic_in(cell)) and not found.is_vague for cell in cells)
 
 
 def _roles_at_top(source: PathLike, sheet: str) -> set[Role]:

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
+import numpy as np
+
 from pathloom.formats.files import PathLike
 from pathloom.formats.tables.headers import is_heading
-from pathloom.formats.tables.marks import Role, heading_roles, is_number, roles_in
+from pathloom.formats.tables.marks import MISSING, Role, heading_roles, is_number, roles_in
 from pathloom.formats.tables.rows import is_comment, read_rows
-from pathloom.formats.tables.titles import naming
+from pathloom.formats.tables.titles import naming, statistic_in
+from pathloom.model.network import Floats
 from pathloom.names import Names
 from pathloom.names.dates import symbols_behind_date
 
@@ -40,6 +43,24 @@ def listed_across(top: list[list[str]], role: Role | None, is_spaced: bool) -> l
     if is_spaced:
         return _SPACED_NAMES.findall(" ".join(cells))
     return cells
+
+
+def values_across(top: list[list[str]]) -> tuple[list[str], Floats] | None:
+    """A row of names above one row of their values, as CARNIVAL and decoupler write them."""
+    if len(top) != 2:
+        return None
+    names, values = top[0][1:] if not top[0][0] else top[0], top[1]
+    label, values = (values[0], values[1:]) if len(values) == len(names) + 1 else ("", values)
+    titles = sum(is_heading(n, (), names) or is_number(n) or bool(statistic_in(n)) for n in names)
+    # One gene above a few samples is laid out alike.
+    if len(values) != len(names) or len(names) < (6 if label[1:].isupper() else 2):
+        return None
+    if 2 * titles >= len(names) or naming(names[0]) > 1:
+        return None
+    if not all(is_number(cell) or cell.lower() in MISSING for cell in values):
+        return None
+    plain = (cell.replace(",", ".").replace("\N{MINUS SIGN}", "-") for cell in values)
+    return names, np.array([float(cell) if is_number(cell) else np.nan for cell in plain])
 
 
 def typed_names(text: str) -> list[str]:

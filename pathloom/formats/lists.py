@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from pathloom.formats.gmt import is_gmt, read_gene_set
 from pathloom.formats.tables import Choice, Table, read_table
 from pathloom.formats.tables.choosing import choose_names, genuine_rows
 from pathloom.formats.tables.coded import Coded
-from pathloom.formats.tables.columns import Kind
+from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.contrasts import Contrast, find_contrasts, named_contrast
 from pathloom.formats.tables.marks import (
     MISSING_IDS,
@@ -28,6 +29,8 @@ from pathloom.formats.tables.marks import (
     sign_of,
 )
 from pathloom.formats.tables.rows import find_dialect
+from pathloom.formats.tables.sites import proteins_of_sites, site_labels
+from pathloom.formats.tables.statistics import statistics
 from pathloom.formats.tables.titles import NAME_TITLES, fold
 from pathloom.model.network import Floats, Mask
 from pathloom.model.protein_values import strongest
@@ -55,7 +58,7 @@ class ProteinList:
 def read_list(
     source: PathLike | io.StringIO,
     *,
-    role: Role | None = None,
+    role: Role | Literal["background"] | None = None,
     column: Choice = None,
     value_column: Choice = None,
     p_column: Choice = None,
@@ -77,7 +80,8 @@ def read_list(
     Args:
         source: A file, or pasted text in an ``io.StringIO``.
         role: Take the sheet, column or rows that the file marks as ``"sources"`` (receptors) or
-            ``"targets"`` (transcription factors), so that one file can give both.
+            ``"targets"`` (transcription factors), so that one file can give both. A
+            ``"background"`` has every row, whatever its p-value and comparison.
         column: The column of names.
         value_column: The column of weights or signed values.
         p_column: The column of p-values.
@@ -96,8 +100,9 @@ def read_list(
     >>> found.names, found.values
     (['MYC', 'JUN'], [2.5, -1.0])
     """
-    if role not in (None, "sources", "targets"):
-        raise NotFoundError.among("role", str(role), ("sources", "targets"))
+    if role not in (None, "sources", "targets", "background"):
+        raise NotFoundError.among("role", str(role), ("sources", "targets", "background"))
+    is_background, role = role == "background", None if role == "background" else role
     asked = {"column": column, "value_column": value_column, "p_column": p_column}
     asked |= {"fold_column": fold_column, "role_column": role_column, "group_column": group_column}
     text = source.getvalue() if isinstance(source, io.StringIO) else ""
@@ -111,8 +116,11 @@ def read_list(
         is_spaced = not is_workbook(path) and find_dialect(path).delimiter == " "
         if column is None and (across := list_text.listed_across(top, role, is_spaced)):
             return _collect(across, None, Path(path).name, Report())
+        if column is None and (pairs := list_text.values_across(top)):
+            return _collect(pairs[0], pairs[1], Path(path).name, Report())
         whole_lines = is_spaced and list_text.has_spaces_in_names(top, names, is_pasted)
-        sheet, sheet_is_role, decision = layouts.choose_sheet(path, sheet, role)
+        sheet, sheet_is_role, decision = layouts.choose_sheet(path, sheet, role, contrast)
+        contrast = None if decision and fold(contrast or "") == fold(sheet or "") else contrast
         known = _TITLES + ("TF",) * (role == "targets")
         delimiter = "\t" if whole_lines else None
         table = read_table(path, sheet=sheet, header=header, known=known, delimiter=delimiter)
@@ -121,11 +129,13 @@ def read_list(
                 f"{table.name} opens with TF, which may be a heading or the gene of transferrin."
             )
             raise ChoiceError.asking(doubt, "header", ["true", "false"])
-        table.asked = asked
+        table.asked, table.has_unmeasured = asked, bool(statistics(table))
         table.report.decisions[:0] = decision
         if not table.header and column is None and _is_wrapped(table):
             cells = np.column_stack([table.text(at) for at in range(table.width)]).ravel()
             return _collect(cells.tolist(), None, table.name, table.report)
+        if is_background and max_p is None and min_fold is None and contrast is None:
+            return _background(table, names)
         return _read_columns(
             table, None if sheet_is_role else role, contrast, max_p, min_fold, names
         )
@@ -154,6 +164,23 @@ def _is_wrapped(table: Table) -> bool:
     return table.width > 2 and distinct and max(lengths) <= min(lengths) + 1
 
 
+def _background(table: Table, names: Names | None) -> ProteinList:
+    table.na_is_missing |= bool(statistics(table))
+    at, cells = _proteins(table, table.free(), names)
+    rows = _rows_with_names(table, at, cells, np.ones(len(table), bool), None, is_table=True)
+    table.account(table.report)
+    return _collect(cells[rows].tolist(), None, table.name, table.report)
+
+
+def _proteins(table: Table, among: list[Column], names: Names | None) -> tuple[int, Coded]:
+    """The column of names, or the protein of each site."""
+    if (column := site_labels(table, among)) is None:
+        return choose_names(table, among, names)
+    table.roles[column.at] = "names"
+    table.report.decide("Each site stands for its protein.")
+    return column.at, proteins_of_sites(table, column)
+
+
 def _read_columns(
     table: Table,
     role: Role | None,
@@ -173,7 +200,7 @@ def _read_columns(
         wanted = [[c for c in free if not any(c in found for found in by_role.values())] or free]
     elif role and not any(column.cells for column in wanted[0]):
         raise InputError(f"The column for the {role} in {table.name} is empty.")
-    chosen = [choose_names(table, among, names) for among in wanted]
+    chosen = [_proteins(table, among, names) for among in wanted]
 
     keep = np.ones(len(table), bool)
     for what, rows in (
@@ -216,6 +243,10 @@ def _rows_with_names(
 
 def _one_contrast(table: Table, label: str | None) -> Contrast:
     contrasts = find_contrasts(table)
+    if label is not None and len(contrasts) == 1 and (bait := table.find("bait")) is not None:
+        # The preys of all baits are one list, unless one bait is asked for.
+        table.roles[bait] = "groups"
+        contrasts += contrasts[0].by_groups(table.coded(bait))
     if label is not None:
         contrasts = [named_contrast(table, contrasts, label)]
     elif len(contrasts) > 1:

@@ -43,7 +43,7 @@ OPTIONS = {
     "samples": ReadingOption(list[str], "The title or number of each sample's column.", "samples"),
     "contrast": ReadingOption(str, "The comparison or group, of a table that has several."),
     "repeats": ReadingOption(str, "strongest or median: how rows that share a name are merged."),
-    "role": ReadingOption(str, "sources or targets, of a file that has both."),
+    "role": ReadingOption(str, "sources or targets, of a file with both; or background, for all."),
     "max_p": ReadingOption(float, "The largest p-value to keep; by default 0.05."),
     "min_fold": ReadingOption(float, "The least fold change: 2 keeps what doubled or halved."),
     "set_name": ReadingOption(str, "The set of a GMT file."),

@@ -1,7 +1,5 @@
 """Tables of regulons: CollecTRI, DoRothEA, TRRUST, OmniPath, PhosphoSitePlus and plain ones."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -13,6 +11,7 @@ from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.marks import MISSING, is_number, sign_of
 from pathloom.model.network import Floats, Mask
 from pathloom.model.regulons import Regulons
+from pathloom.model.sites import are_sites, centred, parse_sites
 from pathloom.names import Names
 from pathloom.names.loading import check_fit
 from pathloom.organisms import organism_named
@@ -33,8 +32,8 @@ _SIGN = (
     *("modification", "weight"),
 )
 _REFERENCES = ("references", "pmid", "pmids", "pubmed", "publications")
-_RESIDUE = re.compile(r"p?(?:(Ser|Thr|Tyr|His)|([A-Z]))[- ]?(\d+)(?:-p)?", re.I)
-_LETTERS = {"ser": "S", "thr": "T", "tyr": "Y", "his": "H"}
+_ENDS = ("regulator_column", "target_column")
+_WINDOW = ("site_+/-7_aa", "sequence window", "window", "flanking sequence", "sequence")
 _MODIFICATIONS = {"phosphorylation": 1, "dephosphorylation": -1}
 
 
@@ -103,6 +102,9 @@ def read_regulons(
     if site is not None:
         residues = _residues(table, site)
         labels, keep = labels + residues.to_pandas(), keep & ~residues.equals("")
+    elif not are_sites(top := targets[:40].tolist()) and all(map(_site_label, top)):
+        labels = targets.map(lambda cell: _site_label(cell) or cell).to_pandas()
+    window = table.find(*_WINDOW) if are_sites(labels[keep][:200].tolist()) else None
     weights = None if sign_column == "none" else _weights(table, sign_column)
     cited = table.find(*_REFERENCES)
     rows = pd.DataFrame(
@@ -111,6 +113,7 @@ def read_regulons(
             "target": labels,
             "weight": 1.0 if weights is None else np.nan_to_num(weights),
             "references": "" if cited is None else _references(table.coded(cited)).to_pandas(),
+            "window": "" if window is None else table.coded(window).map(centred).to_pandas(),
         }
     )[keep]
     table.report.count("rows with no sign left out", (rows["weight"] == 0).sum())
@@ -132,8 +135,15 @@ def read_regulons(
 
 
 def _column(table: Table, option: str, titles: tuple[str, ...]) -> int | None:
-    titled = table.find(*titles)
+    # The symbol's column of a pair such as regulator_symbol and regulator_id.
+    ends = ("", "symbol", "gene symbol", "gene", "name", "id") if option in _ENDS else ("",)
+    titled = table.find(*(f"{title} {end}" for end in ends for title in titles))
     return table.choose(option, [] if titled is None else [table.columns[titled]])
+
+
+def _site_label(cell: str) -> str:
+    found = parse_sites(cell)
+    return found[0].label if len(found) == 1 and found[0].protein else ""
 
 
 def _is_missing(cell: str) -> bool:
@@ -155,9 +165,7 @@ def _residues(table: Table, site: int) -> Coded:
     """What follows the protein in each site's label, such as ``_T185``."""
 
     def suffix(cell: str) -> str:
-        if not (found := _RESIDUE.fullmatch(cell.rpartition("_")[2])):
-            return ""
-        return f"_{_LETTERS[found[1].lower()] if found[1] else found[2].upper()}{found[3]}"
+        return f"_{found[0].name}" if len(found := parse_sites(cell)) == 1 else ""
 
     cells = table.coded(site)
     if (position := table.find(*_POSITION)) is not None and not cells.test(suffix).any():

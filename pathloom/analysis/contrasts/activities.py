@@ -129,9 +129,13 @@ def score(contrasts: Contrasts, min_targets: int = MIN_TARGETS) -> Scores:
         t = t_value(r, count)
     t[(size < min_targets) | ~(spread > 1e-12 * energy) | (count < 3) | ~np.isfinite(r)] = np.nan
     if np.isnan(t).all():
+        matched = " ".join(contrasts.notes[-1:]) * (contrasts.regulons.target_kind == "sites")
         raise InputError(
             f"No regulator has {min_targets} measured targets in a contrast whose values differ. "
-            "The table is too short for activities, or does not go with these regulons."
+            + (
+                matched
+                or "The table is too short for activities, or does not go with these regulons."
+            )
         )
     return Scores(t, np.broadcast_to(size, t.shape), count)
 

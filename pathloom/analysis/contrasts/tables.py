@@ -221,7 +221,9 @@ def as_request(values: pd.DataFrame) -> dict[str, dict[str, float]]:
 
 def check_p_values(measurements: Measurements) -> None:
     p = measurements.p_values
-    if p is not None and ((p.max() <= 0.1) & (p.count() >= 20)).all():
+    # Some tables have every row, and a p-value only for those that changed.
+    is_tested = p is not None and p.count() >= np.maximum(0.9 * measurements.values.count(), 20)
+    if p is not None and ((p.max() <= 0.1) & is_tested).all():
         raise InputError(
             f"No p-value in the table is above {p.max().max():.2g}, so it seems to be cut to the "
             "significant rows. Give the whole table: the unchanged rows are the background."

@@ -10,6 +10,7 @@ from pathloom.formats.networks.ends import (
     choose_ends,
     ids_of,
     stand_ins,
+    without_prefixes,
 )
 from pathloom.formats.networks.listing import (
     BOTH_SIGNS,
@@ -80,6 +81,10 @@ def read_edges(
     marks = titled(*DIRECTION) or [c for c in table.free() if _holds_directions(c)]
     direction = table.choose("direction_column", marks) if request.directed is None else None
     sign = table.choose("sign_column", _sign_columns(table, titled(*SIGN), head, request))
+    effects = (
+        _effect_flags(table) if sign is None and table.asked.get("sign_column") is None else []
+    )
+    table.roles |= dict.fromkeys(effects, "signs")
     evidence = table.choose("evidence_column", titled(*EVIDENCE))
     typed = (
         titled(*TYPE)
@@ -100,12 +105,17 @@ def read_edges(
 
     tails, heads = map(ids_of, (table, table), (tail, head), others or (None, None))
     listing = Listing(tails, heads, groups=None if pathway is None else table.coded(pathway))
+    listing.missing_ids = ("",)
+    without_prefixes(listing)
     if sign is None and _are_signs(table, weights.get("confidence")):
         sign = weights.pop("confidence")
         table.roles[sign] = "signs"
     read_weights(table, weights, listing, request)
     if sign is not None:
         listing.sign = _signs(table, sign)
+    elif effects:
+        up, down = map(table.flags, effects)
+        listing.sign = np.where(up & down, BOTH_SIGNS, up.astype(np.int8) - down).astype(np.int8)
     as_listed = (fold(tail.title), fold(head.title)) == ("tail", "head")
     if direction is not None:
         _read_directions(table, direction, listing, blank=as_listed or directed)
@@ -158,6 +168,14 @@ def _sign_columns(
     if unknown and table.asked.get("sign_column") is None and request.directed is not False:
         raise table.unsure("sign_column", "may have signs, or else none, in", unknown)
     return [column for column in signed if column not in unknown]
+
+
+def _effect_flags(table: Table) -> list[int]:
+    """A column of true and false for activation and one for inhibition, if it has both."""
+    flags = [c for c in table.free() if c.is_flags]
+    # OmniPath's consensus_stimulation comes after its is_stimulation.
+    by_sign = {sign_of(column.title): column.at for column in reversed(flags)}
+    return [by_sign[1], by_sign[-1]] if {1, -1} <= by_sign.keys() else []
 
 
 def _are_signs(table: Table, column: int | None) -> bool:

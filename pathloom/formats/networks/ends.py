@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from itertools import permutations
 
+import pyarrow.compute as pc
+
 from pathloom.errors import InputError
+from pathloom.formats.networks.listing import Listing
 from pathloom.formats.networks.relations import holds_relations
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.coded import Coded
@@ -25,6 +28,7 @@ _ACTING = (
     ("upstream", "downstream"),
     ("regulators?|tfs?|transcriptionfactors?|kinases?", "genes?|proteins?"),
 )
+_NO_PROTEIN = re.compile(r"(?i)(chebi|chembl|pubchem\S*|cid|drugbank|hmdb|rnacentral|mirbase):")
 _SWAPS = (("1", "2"), ("a", "b"), ("src", "dst"), ("src", "tgt"), *PAIRS[:4])
 
 
@@ -37,6 +41,17 @@ def choose_ends(table: Table, described: list[Column], names: Names) -> Pair:
     given = [table.choose(option) for option in ("from_column", "to_column")]
     if None in given:
         _refuse_other_layouts(table)
+        # Genes called NA and nan make their column look empty.
+        stated = [c for c in free if c.kind is Kind.EMPTY and fold(c.title) in ("tail", "head")]
+        if (
+            stated
+            and given == [None, None]
+            and any(stated[0].top)
+            and table.find("tail") is not None
+        ):
+            given = [table.find("tail"), table.find("head")]
+            table.roles |= {at: "ends" for at in given if at is not None}
+    if None in given:
         ranks = name_ranks(free, names)
         fit = [c for c in free if c.at in ranks and not holds_relations(c.judged)]
         if given != [None, None]:
@@ -77,6 +92,15 @@ def ids_of(table: Table, column: Column, stand_in: Column | None) -> Coded:
         return ids
     table.roles[stand_in.at] = "names, where the first is blank"
     return ids.where(~blank, table.ids(stand_in.at))
+
+
+def without_prefixes(listing: Listing) -> None:
+    """Read ``uniprotkb:P31749`` as an accession, and leave out the ids of chemicals and RNAs."""
+    for end in ("tails", "heads"):
+        cells: Coded = getattr(listing, end)
+        if pc.any(pc.match_substring(cells.texts, ":")).as_py():
+            listing.leave_out("non-protein rows left out", cells.test(_NO_PROTEIN.match))
+            setattr(listing, end, cells.sub(r"(?i)^uniprot(kb)?:", ""))
 
 
 def _are_twins(first: Column, second: Column) -> bool:
@@ -165,6 +189,14 @@ def _refuse_other_layouts(table: Table) -> None:
     if len(top) > 2 and (is_square or is_labelled) and numbers and not any(map(naming, top[1:])):
         raise InputError(
             f"{table.name} is an adjacency matrix. Give a table with an interaction on each row."
+        )
+    sections = [table.header, *table.titles, *table.preview]
+    folded = [{fold(cell) for cell in row} for row in sections if len(row) > 1]
+    has_nodes = any(len({"nodename", "nodeid", "nodetype"} & row) > 1 for row in folded)
+    if has_nodes and any({"source", "target"} <= row for row in folded):
+        raise InputError(
+            f"{table.name} has a section of nodes and one of edges between their ids. Export the "
+            "network as SIF, GraphML or a table with the names of two proteins on each row."
         )
     joined = any(column.holds(r"\S+ \(.+\) \S+") for column in table.columns)
     if joined and table.find("interaction") is not None and table.find("target") is None:

@@ -89,11 +89,12 @@ class Listing:
     left_out: dict[str, Mask] = field(default_factory=dict)
     # The pathways that each row belongs to, joined by ``|``.
     groups: Coded | None = None
+    missing_ids: tuple[str, ...] = MISSING_IDS
 
     def kept(self, report: Report) -> Mask:
         """The rows that are not left out and have both ids. The others are counted."""
         keep = np.ones(len(self.tails), bool)
-        missing = self.tails.is_in(MISSING_IDS) | self.heads.is_in(MISSING_IDS)
+        missing = self.tails.is_in(self.missing_ids) | self.heads.is_in(self.missing_ids)
         for reason, rows in (self.left_out | {"rows with a missing id left out": missing}).items():
             report.count(reason, np.count_nonzero(keep & rows))
             keep &= ~rows

@@ -12,6 +12,7 @@ from pathloom.formats.tables.rows import is_comment, read_rows
 from pathloom.formats.tables.titles import fold, naming
 
 _RELATION_TITLES = ("interaction", "interactiontype", "relation", "relationship", "type")
+_RESIDUES = re.compile(r"([STY]\d+;?)+")
 
 
 def _recognises(source: Source) -> bool:
@@ -36,10 +37,21 @@ def _recognises(source: Source) -> bool:
     return not (is_table or has_header) and holds_relations([row[1] for row in rows])
 
 
+def _has_annotations(source: Source) -> bool:
+    """Whether the cells past the third are addresses and sites, as CausalPath's are."""
+    rows = islice(read_rows(source.path, source.sheet), 200)
+    further = [cell for row in rows for cell in row.cells[3:] if cell]
+    odd = sum("://" in cell or bool(_RESIDUES.fullmatch(cell)) for cell in further)
+    return 2 * odd > len(further)
+
+
 def _read(source: Source, request: Request) -> Listing:
     tails: list[str] = []
     relations: list[str] = []
     heads: list[str] = []
+    last = 2 if _has_annotations(source) else None
+    if last:
+        request.report.decide("Cells past the third are addresses or sites, and were ignored.")
     for line, (tail, *rest) in read_rows(source.path, source.sheet):
         if is_comment(tail) or (not tails and len(rest) > 1 and fold(rest[0]) in _RELATION_TITLES):
             continue
@@ -48,7 +60,7 @@ def _read(source: Source, request: Request) -> Listing:
                 f"{source.name}, line {line:,}: a SIF line is a node, a relation and other nodes, "
                 "and this has two cells. Complete it, or give --format table."
             )
-        others = [head for head in rest[1:] if head]
+        others = [head for head in rest[1:last] if head]
         request.report.count("lines with no interaction left out", not others)
         tails += [tail] * len(others)
         relations += rest[:1] * len(others)

@@ -87,7 +87,9 @@ def _heads_numbered_rows(row: Row, *below: Row) -> bool:
     """Whether a row is what pandas or R writes above rows that it has numbered."""
     numbers = [other.cells[0] for other in below]
     counted = any(numbers == [str(at + start) for at in range(len(below))] for start in (0, 1))
-    return bool(below) and counted and (not row.cells[0] or row.cells == ["x"])
+    # Rows that were picked from a data frame keep their numbers.
+    is_picked = len(row.cells) == 2 and all(map(str.isdigit, numbers)) and not row.cells[0]
+    return bool(below) and (is_picked or (counted and (not row.cells[0] or row.cells == ["x"])))
 
 
 def _heads_vector(row: Row, below: Row) -> bool:

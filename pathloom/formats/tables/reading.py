@@ -4,6 +4,7 @@ This copes with a byte-order mark, any line ending, tabs, commas, semicolons or 
 commas, quotes, stray spaces, blank rows, comments, titles above the header, and no header.
 """
 
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import dropwhile, islice
 from pathlib import Path
@@ -15,7 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from pathloom.errors import InputError, LimitError, listed
-from pathloom.formats.files import PathLike, is_workbook, open_input
+from pathloom.formats.files import PathLike, is_workbook, open_input, open_text
 from pathloom.formats.tables import rows as splitting
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.headers import find_header
@@ -94,6 +95,8 @@ def read_table(
             )
             rows = (row for row in below if not is_comment(row.cells[0], comments))
             loaded = _load_rows(rows, name, width, columns)
+            if dialect and (names or len(body) > 20):
+                _refuse_if_cut(path, dialect, top[first].line, int(loaded[1][-1]))
         return _without_filler(loaded[0], loaded[1], columns, names, comments)
 
     preview = [(row + [""] * width)[:width] for row in body]
@@ -187,6 +190,20 @@ def _load_rows(
         count += len(batch)
         _check_rows(count, name)
     return [Coded.from_arrow(pa.chunked_array(chunk)) for chunk in chunks], np.concatenate(lines)
+
+
+def _refuse_if_cut(path: PathLike, dialect: Dialect, start: int, last: int) -> None:
+    """A last line with no end, and fewer cells than any above it, is half of one."""
+    with open_text(path) as text:
+        *above, final = deque(islice(text, start - 1, last), maxlen=SAMPLE_LINES)
+    if final.endswith("\n") or not (above := [line for line in above if line.strip()]):
+        return
+    delimiter = None if dialect.delimiter == " " else dialect.delimiter
+    if len(final.split(delimiter)) < min(len(line.split(delimiter)) for line in above) > 2:
+        raise InputError(
+            f"{Path(path).name} ends in the middle of line {last:,}, so it was cut short. "
+            "Download or copy it again."
+        )
 
 
 def _check_rows(count: int, name: str) -> None:

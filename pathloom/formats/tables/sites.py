@@ -18,6 +18,7 @@ from pathloom.model import sites
 from pathloom.model.network import Ints
 from pathloom.model.sites import FLANK, PROTEIN_ID, Site, parse_sites, peptide_windows
 from pathloom.names import Names
+from pathloom.names.dates import symbols_behind_date
 
 _SITE_WORDS = "(p|phospho|phos|ptm|mod)?(sites?|residues?|rsd)|phospho|ptm|modifications?"
 _PLACE_WORDS = f"{_SITE_WORDS}|pos|positions?|locations?|offset"
@@ -73,6 +74,26 @@ def find_sites(table: Table, among: list[Column], names: Names | None) -> SiteRo
     if found.windows is None:
         found.windows = _windows(table, [c for c in texts if c.at not in table.roles])
     return _each_site(table, proteins, found)
+
+
+def site_labels(table: Table, among: list[Column]) -> Column | None:
+    """The column whose cells are whole sites, if no other column has their proteins."""
+    asked = table.asked.get("column")
+    texts = [c for c in among if c.kind < Kind.WHOLE or c.kind is Kind.PHRASE]
+    texts = texts if asked is None else [table.columns[table.pick(asked)]]
+    parsed = {column: _parsed(column) for column in texts}
+    if any(
+        not found and (naming(c.title) > 1 or c.kind is Kind.ACCESSION)
+        for c, found in parsed.items()
+    ):
+        return None
+    whole = (c for c, found in parsed.items() if found and all(site.protein for site in found))
+    return next((column for column in whole if _is_varied(table, column, parsed[column])), None)
+
+
+def proteins_of_sites(table: Table, column: Column) -> Coded:
+    bare = _has_bare_numbers(column)
+    return table.ids(column.at).map(lambda c: s[0].protein if (s := parse_sites(c, bare)) else c)
 
 
 def _parsed(column: Column) -> list[Site]:
@@ -312,7 +333,7 @@ def _proteins(table: Table, found: _Found, among: list[Column], names: Names | N
     symbols.sort(key=lambda column: not column.says("genes?|symbols?|gene(name|symbol)s?"))
     proteins = choose_names(table, symbols[:1] or among, names)[1].map(leading)
     # A spreadsheet makes dates of symbols such as SEPT2.
-    lacking = proteins.test(lambda name: not name or (name[0].isdigit() and "-" in name))
+    lacking = proteins.test(lambda name: not name or ("-" in name and symbols_behind_date(name)))
     if lacking.any() and symbols and (own is not None or ids):
         spare = table.ids(ids[0].at).map(leading) if own is None else own
         table.report.count("rows with no symbol named by their accession", lacking.sum())

@@ -190,9 +190,21 @@ class Table:
             self.load(range(max(self.width, column + 1)))
         return self._columns[column]
 
+    @cached_property
+    def has_lower_case_names(self) -> bool:
+        """Whether its first names are in lower case, as a fly's are, so that nan is one too."""
+        cells = [
+            cell for column in self.columns[:2] if not column.is_numeric for cell in column.judged
+        ]
+        return 4 * sum(cell.isalpha() and cell.islower() and len(cell) < 6 for cell in cells) > len(
+            cells
+        )
+
     def ids(self, column: int) -> Coded:
         """A column of names, with an empty string wherever one is missing."""
-        cells, missing = self.coded(column), (*MISSING_IDS, *["NA"] * self.na_is_missing)
+        cells, missing = self.coded(column), [*MISSING_IDS, *["NA"] * self.na_is_missing]
+        if self.has_lower_case_names:
+            missing.remove("nan")
         blank = pc.is_in(cells.texts, pa.array(missing))
         return cells.renamed(pc.if_else(blank, "", cells.texts)) if blank.true_count else cells
 
