@@ -1,5 +1,6 @@
 """What a method answers."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -106,6 +107,8 @@ class Result:
 
     def with_symbols(self, symbols: Mapping[str, str]) -> "Result":
         """The result with the columns tail_symbol, head_symbol and symbol."""
+        if named := self.details.get("node_names"):
+            symbols = ChainMap(named, symbols)  # type: ignore[arg-type]
         return replace(
             self,
             edges=with_symbols(self.edges, symbols, beside=False),

@@ -28,8 +28,13 @@ class Question(NamedTuple):
     steps: list[set[str]]
 
     def steps_in(self, result):
-        """How many steps have a protein among the result's first 30 intermediates."""
-        found = set(result.proteins.query("role == 'intermediate'")["symbol"][:30])
+        """How many steps are among the first 30 proteins in between, also in a complex."""
+        between = result.proteins.query("role == 'intermediate'")
+        if "kind" in between:
+            between = between[between["kind"] != "molecule"]
+        members = between.get("members", [[]] * len(between))
+        shown = zip(between["symbol"], members, strict=True)
+        found = set([each for symbol, own in shown for each in list(own) or [symbol]][:30])
         return sum(bool(step & found) for step in self.steps)
 
 

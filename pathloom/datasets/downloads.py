@@ -27,7 +27,7 @@ def download(url: str, target: Path, sha256: str | None, remedy: str) -> Path:
 
     def check(response: requests.Response, **_: Any) -> None:
         if response.status_code in _BUSY:
-            raise requests.HTTPError(response=response)
+            raise requests.HTTPError(str(response.status_code))
         if not response.ok:
             raise failure(f"the server answered {response.status_code}")
         if int(response.headers.get("content-length", 0)) > LARGEST_DOWNLOAD:
@@ -62,7 +62,7 @@ def download(url: str, target: Path, sha256: str | None, remedy: str) -> Path:
     except requests.exceptions.ChunkedEncodingError:
         raise failure("it was cut short") from None
     except requests.HTTPError as error:
-        raise failure(f"the server answered {error.response.status_code}") from None
+        raise failure(f"the server answered {error}") from None
     except requests.RequestException as error:
         raise failure(f"the server could not be reached ({type(error).__name__})") from None
     except LimitError:

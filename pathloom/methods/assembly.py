@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
 from pathloom.model.network import Floats, Ints, Network, per_network
+from pathloom.model.nodes import describe_nodes
 from pathloom.problem import Problem
 from pathloom.result import Result
 
@@ -32,21 +33,27 @@ def from_arcs(
     paths: pd.DataFrame | None = None,
     *,
     belief_ranks: Ints | None = None,
+    ends: Ints | None = None,
     **summary: Any,
 ) -> Result:
     """A result for a ``problem`` from distinct numbers of ``arcs``, best first.
 
     Without ``ranks`` it is unranked, and without ``scores`` they are the confidences. A protein
     takes the rank of its first edge. ``protein_scores`` has a value for every protein. A
-    method whose ranks do not mean belief may give ``belief_ranks`` beside them. ``paths`` and
-    the ``summary``, such as ``objective`` or ``notes``, go to the ``Result``.
+    method whose ranks do not mean belief may give ``belief_ranks`` beside them. ``ends`` has a
+    tail and a head for each arc, where a complex is shown in a member's place. ``paths`` and the
+    ``summary``, such as ``objective`` or ``notes``, go to the ``Result``.
     """
     network = problem.network
     arcs = np.asarray(arcs, np.int64)
     summary.setdefault("rank_meaning", "none" if ranks is None else "belief")
     ranks = np.ones(len(arcs), np.int64) if ranks is None else np.asarray(ranks, np.int64)
     edges = _edge_columns(network, arcs, ranks, scores)
-    ends = np.column_stack([network.tails[arcs], network.heads[arcs]]).ravel()
+    if ends is None:
+        ends = np.column_stack([network.tails[arcs], network.heads[arcs]])
+    else:
+        edges["tail"], edges["head"] = map(_id_column(network.original).take, ends.T)
+    ends = ends.ravel()
     first = _first_appearances(ends)
     members = ends[first]
     proteins = _protein_columns(problem, members, ranks[first // 2])
@@ -121,7 +128,7 @@ def _edge_columns(
     network: Network, arcs: Ints, ranks: Ints, scores: Floats | None = None
 ) -> dict[str, Any]:
     ids = _id_column(network.original)
-    return {
+    columns = {
         "tail": ids.take(network.tails[arcs]),
         "head": ids.take(network.heads[arcs]),
         "rank": ranks,
@@ -129,6 +136,11 @@ def _edge_columns(
         "directed": network.directed[arcs],
         "sign": network.sign[arcs].astype(np.int64),
     }
+    if network.is_signed:
+        columns["disputed"] = network.disputed[arcs]
+    if (transcriptional := network.transcriptional[arcs]).any():
+        columns["transcriptional"] = transcriptional
+    return columns
 
 
 def _protein_columns(problem: Problem, members: Ints, ranks: Ints) -> dict[str, Any]:
@@ -155,6 +167,11 @@ def _result(
     present[members] = True
     for name, terminals in (("sources", problem.sources), ("targets", problem.targets)):
         summary.setdefault(f"reached_{name}", sorted(network.ids[terminals[present[terminals]]]))
+    if network.nodes is not None:
+        ids = network.ids[members].tolist()
+        proteins |= dict(describe_nodes(network, ids).items())
+        named = {node: network.node_names[node] for node in ids if node in network.node_names}
+        summary["details"] = {**summary.get("details", {}), "node_names": named}
     paths = _NO_PATHS.copy() if paths is None else paths
     return Result(_frame(edges), _frame(proteins), paths, **summary)
 

@@ -47,7 +47,11 @@ def run(
     chosen, problem, options, notes = prepare(method, network, sources, targets, **given)
     result = solve(chosen, problem, options)
     result.notes[:0] = notes
-    return result.with_symbols(_symbols(network, result)) if network.names else result
+    return (
+        result.with_symbols(_symbols(network, result))
+        if network.names or result.details.get("node_names")
+        else result
+    )
 
 
 def prepare(
@@ -126,7 +130,8 @@ def _add_values(result: Result, problem: Problem) -> None:
 
 def _symbols(network: Network, result: Result) -> dict[str, str]:
     """A result may hold proteins from other knowledge than the network."""
-    assert network.names is not None
+    if not network.names:
+        return {}
     known = _known_symbols(network)
     for protein in set(result.proteins["protein"].tolist()).difference(known):
         known[protein] = network.names.symbol(protein, network.index)

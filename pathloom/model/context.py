@@ -27,7 +27,7 @@ class Context:
     def of_samples(cls, name: str, samples: pd.DataFrame) -> "Context":
         """From a matrix of log2 values, as ``read_expression`` gives. Any one sample's gene counts.
 
-        >>> matrix = pd.DataFrame({"one": [9.0, 0.0], "two": [8.0, 0.0]}, ["SYK", "LCK"])
+        >>> matrix = pd.DataFrame({"one": [9.0, 0.0], "two": [8.0, 0.0]}, ["BTK", "LCK"])
         >>> Context.of_samples("B cells", matrix).levels.round().tolist()
         [1000000.0, 0.0]
         """
@@ -72,6 +72,6 @@ class Context:
             f"not expressed in {self.name}, and were left out."
         ]
         if len(kept := np.flatnonzero(absent & given)):
-            labels = listed(sorted(map(network.label, kept)))
+            labels = listed(sorted(map(network.label, kept.tolist())))
             notes.append(f"These inputs are not expressed in {self.name}, but were kept: {labels}.")
         return notes

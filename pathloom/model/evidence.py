@@ -36,13 +36,19 @@ def evidence_of_arc(network: Network, tail: str, head: str) -> list[list[str]] |
     table = network.interactions
     if table is None:
         return [[] for _ in EVIDENCE_COLUMNS]
-    arcs, rows = _rows_by_arc(network.original)
-    own = rows[slice(*np.searchsorted(arcs, [arc, arc + 1]))].tolist()
+    own = rows_of_arc(network, int(arc))
     cells = ([table[name].array[row] for row in own if name in table] for name in EVIDENCE_COLUMNS)
     return [
         sorted({item for cell in each if isinstance(cell, str) for item in cell.split("|")} - {""})
         for each in cells
     ]
+
+
+def rows_of_arc(network: Network, arc: int) -> list[int]:
+    """The rows of the network's ``interactions`` that give an arc. The arc -1 has none."""
+    arcs, rows = _rows_by_arc(network.original)
+    own: list[int] = rows[slice(*np.searchsorted(arcs, [max(arc, 0), arc + 1]))].tolist()
+    return own
 
 
 @per_network

@@ -1,4 +1,6 @@
 import random
+from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import networkx as nx
@@ -7,8 +9,11 @@ import pandas as pd
 import pytest
 
 from pathloom import Network, read_network, run
+from pathloom.model.nodes import NODE_COLUMNS
 from tests.knowledge import human_knowledge, textbook_questions
+from tests.unit.geometry import faults_on_a_slide
 from tests.unit.small_graphs import edge_list, random_case
+from tests.wiring import FURTHER_WIRING, read_wiring, textbook_wiring
 
 
 def chain(text, confidence=0.9, sign=0):
@@ -33,8 +38,7 @@ def check_account(result, known):
     for protein in set(proteins.index) - sources - targets - regulators:
         assert nx.ancestors(routes, protein) & sources and nx.descendants(routes, protein) & targets
     for protein in regulators:
-        (head,) = (head for tail, head in edge_list(result) if tail == protein)
-        assert protein not in routes and routes.degree[head]
+        assert protein not in routes and nx.descendants(result.to_networkx(), protein) & targets
     for path in result.paths["proteins"]:
         assert path[0] in sources and path[-1] in targets and nx.is_simple_path(routes, path)
 
@@ -90,9 +94,9 @@ def test_an_edge_has_only_the_direction_sign_and_evidence_that_are_stated():
     )
     result = run("cascade", network, ["R"], ["T"], signed_network=signed, size=2)
     assert result.edges.drop(columns=["rank", "score"]).to_numpy().tolist() == [
-        ["R", "A", False, 0, "interactome", "pull down", ""],
-        ["A", "B", True, -1, "interactome|signed network", "two hybrid|SIGNOR", "1|2"],
-        ["B", "T", True, 0, "signed network", "KEGG|SPIKE", ""],
+        ["R", "A", False, 0, False, "interactome", "pull down", ""],
+        ["A", "B", True, -1, False, "interactome|signed network", "two hybrid|SIGNOR", "1|2"],
+        ["B", "T", True, 0, True, "signed network", "KEGG|SPIKE", ""],
     ]
 
 
@@ -144,6 +148,42 @@ def test_separate_routes_are_joined_where_the_network_allows_it():
     assert "separate parts" in run("cascade", Network.from_arcs(apart), [*"RS"], [*"TU"]).notes[0]
 
 
+def with_complex(*arcs, members=("K1", "K2", "K3")):
+    """A signed network in which KK is a complex and M a molecule; and an interactome for it."""
+    rows = [*arcs, *((member, "KK", 0.5, 1) for member in members)]
+    nodes = [
+        ("KK", "complex", "The kinase", *["|".join(members)] * 2),
+        ("M", "molecule", "cAMP", "", ""),
+    ]
+    signed = replace(Network.from_arcs(rows), nodes=pd.DataFrame(nodes, columns=NODE_COLUMNS))
+    proteins = sorted(set(signed.ids) - {"KK", "M"})
+    return Network.from_arcs([(protein, "ELSE", 0.1) for protein in proteins]), signed
+
+
+def test_a_complex_takes_over_its_members_steps_and_each_member_counts():
+    arcs = chain("R M A K1", 1, 1) + chain("KK T", 1, -1) + chain("BRAKE A", 1, -1)
+    network, signed = with_complex(*arcs)
+    result = run("cascade", network, ["R"], ["T"], signed_network=signed, size=4)
+    assert result.paths["proteins"].tolist() == [["R", "M", "A", "KK", "T"]]
+    assert result.edges["stated_for"].tolist() == ["", "", "A on K1", ""]
+    assert result.proteins[["symbol", "kind", "members"]].to_numpy().tolist()[1:4] == [
+        ["cAMP", "molecule", []],
+        ["A", "protein", []],
+        ["The kinase", "complex", ["K1", "K2", "K3"]],
+    ]
+    larger = run("cascade", network, ["R"], ["T"], signed_network=signed, size=5)
+    assert set(larger.proteins["protein"]) - set(result.proteins["protein"]) == {"BRAKE"}
+
+
+def test_a_complex_loses_the_members_that_were_filtered_out_and_goes_with_most_of_them():
+    network, signed = with_complex(*chain("R KK T", 1, 1))
+    for gone, members in ((["K1"], [["K2", "K3"]]), (["K1", "K2"], [])):
+        result = run(
+            "cascade", network.restrict(~network.mask(gone)), "R", "T", signed_network=signed
+        )
+        assert [each for each in result.proteins.get("members", []) if each] == members
+
+
 def test_finds_the_textbook_steps_in_one_connected_account(data):
     network, knowledge = human_knowledge(data)
     found = 0
@@ -152,8 +192,29 @@ def test_finds_the_textbook_steps_in_one_connected_account(data):
         found += question.steps_in(result)
         assert nx.is_weakly_connected(result.to_networkx())
         assert result.reached_targets == result.targets
-        assert 30 <= (result.proteins["role"] == "intermediate").sum() <= 32
-    assert found >= 48
+        between = result.proteins.query("role == 'intermediate' and kind != 'molecule'")
+        shown = {each for row in between.itertuples() for each in row.members or [row.symbol]}
+        assert 28 <= len(shown) <= 30
+    assert found >= 52
+
+
+def wiring_of(questions, data):
+    network, knowledge = human_knowledge(data)
+    results = [run("cascade", network, q.sources, q.targets, **knowledge) for q in questions]
+    verdicts = (q.verdicts(result) for q, result in zip(questions, results, strict=True))
+    return Counter(verdict for each in verdicts for verdict in each.values()), results
+
+
+def test_has_the_textbook_wiring(data):
+    verdicts, results = wiring_of(textbook_wiring(data), data)
+    assert verdicts["holds"] >= 72 and verdicts["wrong"] <= 1
+    assert pd.concat(result.edges["disputed"] for result in results).mean() <= 0.1
+    assert [fault for result in results for fault in faults_on_a_slide(result)] == []
+
+
+def test_has_the_wiring_of_questions_that_it_was_not_fitted_to(data):
+    verdicts, _ = wiring_of(read_wiring(FURTHER_WIRING), data)
+    assert verdicts["holds"] >= 0.8 * verdicts.total()
 
 
 def test_follows_the_pheromone_pathway_in_a_yeast_interactome_alone(data):

@@ -119,7 +119,7 @@ def test_a_batch_hands_a_parameter_only_to_methods_that_mean_the_same_by_it():
 
 def test_each_declared_input_has_its_field_and_its_place_in_the_store():
     declared = {*INPUTS, *(each.values for each in INPUTS.values() if each.values)}
-    assert {field.name for field in fields(pathloom.Problem)} == declared | {"network"}
+    assert {field.name for field in fields(pathloom.Problem)} == declared | {"network", "context"}
     assert INPUTS.keys() == {*PROTEIN_INPUTS, *PROVIDERS, "pathway"}
 
 

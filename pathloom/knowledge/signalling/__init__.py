@@ -55,7 +55,7 @@ def build_signalling(
     rows = _only_the_best_kind(rows.assign(arc=rows.groupby(["tail", "head"]).ngroup()))
     rows = rows.sort_values("arc", ignore_index=True)
     table = rows.drop_duplicates("arc")[["tail", "head"]].reset_index(drop=True)
-    table = table.join(judge_signs(table, rows, nodes))
+    table = table.join(judge_signs(table, rows, nodes, names.symbols if names else {}))
     arcs = rows["arc"].to_numpy()
     for column in ("evidence", "publications", "mechanism"):
         table[column] = _united(rows[column].tolist(), arcs, len(table))
@@ -110,7 +110,7 @@ def _transcriptional(
         # Regulons also list what acts on a factor, so the tail must not be known for such steps.
         steps = rows[rows["standing"] == "curated"]
         share = table["tail"].map(steps.groupby("tail")["transcriptional"].mean())
-        likely |= pd.MultiIndex.from_frame(table[["tail", "head"]]).isin(known) & (share != 0)
+        likely |= pd.MultiIndex.from_frame(table[["tail", "head"]]).isin(known) & ~(share < 0.25)
     likely[curated.index] = curated
     return likely
 

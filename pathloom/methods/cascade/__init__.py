@@ -12,7 +12,7 @@ from pathloom.result import Result
 
 class CascadeOptions(Options):
     size: int = Field(30, ge=1, le=300)
-    """How many proteins to show between the sources and the targets."""
+    """How many proteins to show between the sources and the targets, also within complexes."""
 
     def takes(self) -> set[str]:
         return {"signed_network", "annotations", "gene_sets"}
@@ -26,9 +26,9 @@ def cascade(problem: Problem, options: CascadeOptions) -> Result:
     two proteins share GO processes and gene sets. Proteins are ranked by how often walks along
     strong steps pass them on the way from a source to a target, and by the sets that they share
     with the terminals. Each of the best comes with its best route, or as a regulator of a protein
-    on a route. A step is left out where the account has a stepwise way as strong. Any knowledge
-    may be missing, and the result says which was used. Terminals' weights are their shares of the
-    walks.
+    on a route. Complexes and second messengers take part. A step is left out where the account
+    has a stepwise way as strong. Any knowledge may be missing, and the result says which was used.
+    Terminals' weights are their shares of the walks.
 
     >>> import pathloom
     >>> steps = [("EGFR", "GRB2"), ("GRB2", "SOS1"), ("SOS1", "ELK1"), ("EGFR", "SOS1")]
@@ -40,25 +40,30 @@ def cascade(problem: Problem, options: CascadeOptions) -> Result:
     """
     # Imported here so that listing the methods does not load SciPy.
     from pathloom.knowledge.memberships import memberships_of, record_knowledge
-    from pathloom.methods.cascade.account import Account, grow
+    from pathloom.methods.cascade.account import Account, wire
+    from pathloom.methods.cascade.cast import Cast, choose
     from pathloom.methods.cascade.relevance import best_first, relevance
     from pathloom.methods.cascade.report import report
     from pathloom.methods.cascade.routes import Router
-    from pathloom.methods.cascade.steps import steps_of
+    from pathloom.methods.cascade.walkable import walkable
+    from pathloom.methods.steps import steps_of
 
     if not problem.network.arc_count:
         return from_arcs(problem, np.empty(0, int), provenance={"knowledge": []})
     sets = memberships_of(problem)
-    steps = steps_of(problem.network, problem.signed_network, tuple(sets.values()))
-    scores = relevance(problem, steps, sets, options.size)
+    steps = steps_of(problem.network, problem.signed_network, (*sets.values(),), problem.context)
+    walks = walkable(steps)
+    scores = relevance(problem, walks, sets, options.size)
     ranked = best_first(scores, len(scores))
-    router = Router(problem, steps, scores, scores[ranked[: options.size]].min(initial=0))
-    account = Account(steps, problem.sources, problem.targets)
-    grow(account, router, ranked, options.size)
+    router = Router(problem, walks, scores, scores[ranked[: options.size]].min(initial=0))
+    cast = Cast(walks, {*problem.sources.tolist(), *problem.targets.tolist()})
+    choose(cast, router, ranked, scores, options.size)
+    account = Account(cast, problem.sources, problem.targets)
+    wire(account, cast)
 
     result = report(problem, account, scores)
     if account.leaving:
-        result.notes += _notes(problem, result, account.size - options.size)
+        result.notes += _notes(problem, result, cast.size_with([]) - options.size)
         if len(account.joined_to(min(account.leaving))) < len(account.leaving):
             result.notes.append("The account has separate parts, since no route joins them.")
     else:

@@ -5,47 +5,51 @@ from scipy import sparse
 
 from pathloom.kernels.walks import restart_at
 from pathloom.knowledge.memberships import Memberships
-from pathloom.methods.cascade.steps import Steps
+from pathloom.methods.cascade.walkable import Walkable
+from pathloom.methods.steps import Steps
 from pathloom.model.network import Floats, Ints, Network
+from pathloom.model.nodes import kinds_of
 from pathloom.problem import Problem
 
-# The first look: short walks over the whole network.
-ONWARD, WIDE_STEPS = 0.85, 7
-# The second look: longer walks among this many of the best proteins of the first.
-SHORTLIST, CLOSE_STEPS = 300, 14
+# The first look is by short walks over the whole network, and the second by longer walks among a
+# shortlist of the best proteins of the first.
+ONWARD, WIDE_STEPS, SHORTLIST, CLOSE_STEPS = 0.85, 7, 300, 14
 # Walks in the second look favour this many best proteins equally, and the others less.
 FAVOURED = 20
-# What a step into a source or out of a target counts for.
-PAST_AN_END = 0.02
 # Strength that leads nowhere, so that a protein's only step is not taken for a sure one.
-LEAK = 0.02
-# The weights of sharing sets with the sources and with the targets.
-SHARING = {"gene_sets": (0.5, 0.3), "biological_process": (0.15, 0.0)}
-# The weights in a score, each of a logarithm. They are rounded from a fit to textbook pathways.
-DOWNSTREAM, UPSTREAM, DEGREE = 0.55, 0.75, 0.38
-ALONG, AGAINST, WALKED, SHARED = 0.55, 0.3, 0.25, 0.75
+LEAK = 0.014
+# Added to the strength of a protein's steps, so that having few is no great merit.
+FEW_STEPS = 0.15
+# The weights, each of a logarithm, of walks from the sources and from the targets, and of degree.
+DOWNSTREAM, UPSTREAM, DEGREE = 0.5, 0.67, 0.6
+# Those of sharing sets with a source and a target at once, and with either side; and the share
+# that any protein is granted.
+BOTH_SIDES, ONE_SIDE, STRANGER = 0.8, 0.25, 0.025
+# In the final score, those of the second look and of the first.
+CLOSE, WIDE = 0.7, 0.5
 
 
-def relevance(problem: Problem, steps: Steps, sets: dict[str, Memberships], size: int) -> Floats:
-    """A score for each protein on a logarithmic scale; minus infinity if not on the shortlist."""
-    sources = _ends(problem.network, problem.sources, problem.source_weights)
-    targets = _ends(problem.network, problem.targets, problem.target_weights)
-    walked, shared = _walked(steps, sources, targets), _shared(sets, sources, targets)
+def relevance(problem: Problem, walks: Walkable, sets: dict[str, Memberships], size: int) -> Floats:
+    """A score for each node on a logarithmic scale; minus infinity if not on the shortlist."""
+    steps = walks.steps
+    sources = _ends(steps.network, problem.sources, problem.source_weights)
+    targets = _ends(steps.network, problem.targets, problem.target_weights)
+    first = _walked(walks, sources, targets)
+    # Gene sets are pathways. GO's processes say less of one, and serve where there are none.
+    if pathways := sets.get("gene_sets") or sets.get("biological_process"):
+        first += _shared(steps, pathways, sources, targets)
     is_terminal = sources + targets > 0
-    first = np.where(is_terminal | (steps.leaving == 0), -np.inf, walked + shared)
+    # A complex that holds a target is that target again.
+    is_end = (kinds_of(steps.network.original) == "complex") & (_lifted(steps, targets) > 0)
+    first[is_terminal | is_end | (walks.leaving == 0)] = -np.inf
     best = best_first(first, max(SHORTLIST, 3 * size))
 
     scores = np.full(len(first), -np.inf)
     if len(best):
         favour = is_terminal.astype(float)
         favour[best] = np.exp(np.clip(first[best] - first[best[:FAVOURED][-1]], -30, 0))
-        along, against = _passing(steps, favour, sources, targets)
-        scores[best] = (
-            ALONG * np.log(along[best] + 1e-3)
-            + AGAINST * np.log(against[best] + 1e-3)
-            + WALKED * walked[best]
-            + SHARED * shared[best]
-        )
+        passing = _passing(steps, favour, sources, targets)
+        scores[best] = CLOSE * np.log(passing[best] + 1e-3) + WIDE * first[best]
     # Single precision keeps the order of summation from parting equals.
     return scores.astype(np.float32).astype(float)
 
@@ -65,46 +69,52 @@ def _ends(network: Network, terminals: Ints, weights: Floats | None) -> Floats:
     return shares / shares.sum()
 
 
-def _walked(steps: Steps, sources: Floats, targets: Floats) -> Floats:
+def _walked(walks: Walkable, sources: Floats, targets: Floats) -> Floats:
     """How often walks from both sides meet each protein, for the number of its steps."""
-    downstream = _visits(steps.forward, sources, WIDE_STEPS) + 1e-6
+    downstream = _visits(walks.forward, sources, WIDE_STEPS) + 1e-6
     # A target that is hard to reach gets more of the walk, so that its branch is not left out.
     starts = targets / np.sqrt(downstream)
-    upstream = _visits(steps.backward, starts / starts.sum(), WIDE_STEPS) + 1e-6
-    degree = (steps.leaving + 0.15) * (steps.entering + 0.15)
+    upstream = _visits(walks.backward, starts / starts.sum(), WIDE_STEPS) + 1e-6
+    degree = (walks.leaving + FEW_STEPS) * (walks.entering + FEW_STEPS)
     return DOWNSTREAM * np.log(downstream) + UPSTREAM * np.log(upstream) - DEGREE * np.log(degree)
 
 
-def _shared(sets: dict[str, Memberships], sources: Floats, targets: Floats) -> Floats:
-    """How much each protein is in the terminals' sets, of which the small ones count most."""
-    shared = np.zeros(len(sources))
-    for name, each in sets.items():
-        for weight, ends in zip(SHARING[name], (sources, targets), strict=True):
-            if weight:
-                members = np.flatnonzero(ends)
-                company = each.spread(each.totals(members, ends[members]) / each.sizes)
-                shared += weight * np.log(company + 0.01)
-    return shared
+def _shared(steps: Steps, sets: Memberships, sources: Floats, targets: Floats) -> Floats:
+    """How much each node is in the terminals' sets, of which the small ones count most."""
+    starts, ends = np.flatnonzero(sources), np.flatnonzero(targets)
+    of_sources = sets.totals(starts, sources[starts]) / sets.sizes
+    of_targets = sets.totals(ends, targets[ends]) / sets.sizes
+    # Each target shares out its own weight, so that a well-studied one does not take it all.
+    joint = sets.matrix[ends].multiply(of_sources).tocsr()
+    of_both = (targets[ends] / (joint.sum(axis=1) + STRANGER / 8)) @ joint
+    source_side, target_side, both_sides = (
+        np.log(_lifted(steps, sets.spread(shares)) + STRANGER)
+        for shares in (of_sources, of_targets, of_both)
+    )
+    return ONE_SIDE * (source_side + target_side) + BOTH_SIDES * both_sides
 
 
-def _passing(steps: Steps, favour: Floats, sources: Floats, targets: Floats) -> list[Floats]:
-    """How often two kinds of walk among the favoured proteins pass each.
+def _lifted(steps: Steps, values: Floats) -> Floats:
+    """The proteins' values, and for each complex or molecule the mean of those it stands for."""
+    lifted: Floats = steps.stands_for @ values[: steps.stands_for.shape[1]]
+    return lifted
 
-    One walk starts at the sources and is counted only if it arrives at a target. The other goes
-    against the arcs, from the targets to a source. Both step to a protein in proportion to the
-    step's strength and the protein's ``favour``.
+
+def _passing(steps: Steps, favour: Floats, sources: Floats, targets: Floats) -> Floats:
+    """How often walks among the favoured nodes pass each, on their way from source to target.
+
+    A walk steps to a node in proportion to the step's strength and the node's ``favour``.
     """
     network, inside = steps.network, favour > 0
     arcs, number = steps.among(inside), np.cumsum(inside) - 1
     tails, heads = number[network.tails[arcs]], number[network.heads[arcs]]
     favour, sources, targets = favour[inside], sources[inside], targets[inside]
-    strength = steps.strength[arcs]
-    strength[(sources[heads] > 0) & (targets[heads] == 0)] *= PAST_AN_END
-    strength[(targets[tails] > 0) & (sources[tails] == 0)] *= PAST_AN_END
-    along = _arriving_flow(tails, heads, strength * favour[heads], sources, targets)
-    against = _arriving_flow(heads, tails, strength * favour[tails], targets, sources)
-    passed = network.heads[arcs]
-    return [np.bincount(passed, each, len(inside)).astype(float) for each in (along, against)]
+    weights = steps.strength[arcs] * favour[heads]
+    # A walk seldom goes back into a source, or on from a target.
+    weights[(sources[heads] > 0) & (targets[heads] == 0)] *= LEAK
+    weights[(targets[tails] > 0) & (sources[tails] == 0)] *= LEAK
+    flow = _arriving_flow(tails, heads, weights, sources, targets)
+    return np.bincount(network.heads[arcs], flow, len(inside)).astype(float)
 
 
 def _arriving_flow(

@@ -8,15 +8,17 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from pathloom.kernels.neighbourhoods import NOBODY, reach
-from pathloom.methods.cascade.steps import Steps
+from pathloom.methods.cascade.walkable import Walkable
 from pathloom.model.network import Floats, Ints, Mask, Network, frozen
 from pathloom.problem import Problem
 
 # A step costs this much, plus the square of the logarithm of its merit. The square makes several
 # strong steps cheaper than one weak one.
-STEP_COST = 1.0
-# What it costs to pass through a source or target, and at most through any other protein.
-TERMINAL_TOLL, DEAREST_TOLL = 4.0, 12.0
+STEP_COST = 0.55
+# What passing through a protein costs for each unit by which its score falls short.
+TOLL = 1.5
+# The toll of a protein that is not on the shortlist. That of a source or target is a third of it.
+DEAREST_TOLL = 12.0
 
 Route = list[int]
 
@@ -38,14 +40,15 @@ class Trees:
 class Router:
     """Finds routes on the shortlist, and in the whole network only where the shortlist has none."""
 
-    def __init__(self, problem: Problem, steps: Steps, scores: Floats, level: float) -> None:
+    def __init__(self, problem: Problem, walks: Walkable, scores: Floats, level: float) -> None:
         """A protein's toll rises as its score falls below ``level``."""
-        self._problem, self._steps = problem, steps
-        self._toll = np.clip(0.5 + 2 * (level - scores), 0, DEAREST_TOLL)
+        self._problem, self._steps, self._merit = problem, walks.steps, walks.merit
+        self.sources, self.targets = set(problem.sources.tolist()), set(problem.targets.tolist())
+        self._toll = np.clip(TOLL * (level - scores), 0, DEAREST_TOLL)
         near = np.isfinite(scores)
         for terminals in (problem.sources, problem.targets):
-            near[terminals], self._toll[terminals] = True, TERMINAL_TOLL
-        self._near = self._graph(steps.among(near))
+            near[terminals], self._toll[terminals] = True, DEAREST_TOLL / 3
+        self._near = self._graph(walks.steps.among(near))
         self._trees = Trees(problem, self._near)
 
     def through(self, protein: int) -> Route | None:
@@ -78,7 +81,7 @@ class Router:
     def _graph(self, arcs: Ints) -> sparse.csr_array:
         network, toll = self._steps.network, self._toll
         tolls = (toll[network.tails[arcs]] + toll[network.heads[arcs]]) / 2
-        return graph_of(network, arcs, STEP_COST + np.log(self._steps.merit[arcs]) ** 2 + tolls)
+        return graph_of(network, arcs, STEP_COST + np.log(self._merit[arcs]) ** 2 + tolls)
 
     @cached_property
     def _whole(self) -> sparse.csr_array:

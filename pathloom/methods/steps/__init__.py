@@ -15,15 +15,15 @@ from pathloom.model.network import Floats, Ints, Mask, Network
 from pathloom.model.nodes import kinds_of, members_of
 from pathloom.problem import Problem
 
-# A step's support, from the quantile q of its interaction's confidence and the weight w of the
-# evidence for its sign, is BINDING · q^8 + w² · (UNSEEN + q^4).
-BINDING, UNSEEN = 0.02, 0.4
-# What a step counts for if it is undirected, or goes against the interactome's direction; and if
-# it is transcriptional.
-UNDIRECTED, TRANSCRIPTIONAL = 0.25, 0.1
-# The likeness that any two proteins are granted, so that unstudied ones can take part.
-LEAST_LIKENESS = 0.025
-LEAST_SUPPORT = 1e-9
+# scripts/fit_cascade.py fits these. A step's support, from the quantile q of its interaction's
+# confidence and the weight w of the evidence for its sign, is BINDING · q^6 + w² · (UNSEEN + q³).
+BINDING, UNSEEN = 0.012, 1.6
+# What a step counts for if its direction is unknown, or is not the one that the interactome gives.
+UNSURE = 0.25
+# The likeness that any two proteins are granted, so that unstudied ones can take part; and the
+# power of the likeness in a step's strength.
+LEAST_LIKENESS, LIKENESS_POWER = 0.01, 1.45
+NEXT_TO_NOTHING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,18 +91,22 @@ def steps_of(
     # No interactome has the steps of complexes and molecules, so their absence says nothing.
     quantile[np.maximum(tails, heads) >= interactome.protein_count] = 1
     along, against = (np.append(interactome.directed, False)[arcs] for arcs in ways)
-    support = BINDING * quantile**8 + evidence**2 * (UNSEEN + quantile**4)
-    support[~network.directed | (against & ~along)] *= UNDIRECTED
-    support[network.transcriptional] *= TRANSCRIPTIONAL
-    support += LEAST_SUPPORT
+    support = BINDING * quantile**6 + evidence**2 * (UNSEEN + quantile**3)
+    support[~network.directed | (against & ~along)] *= UNSURE
+    # A change in how much of a protein is made is slower than a signal, and seldom its way.
+    support[network.transcriptional] *= UNSURE**2
+    for node, members in members_of(network.original).items():
+        within = network.find_arcs(np.full(len(members), node), members)
+        support[within[within >= 0]] = 0
+    support += NEXT_TO_NOTHING
 
     if likeness is None:
         likeness = _products(_partner_profiles(network, support), tails, heads)
-    strength = support * (LEAST_LIKENESS + likeness)
+    strength = support * (LEAST_LIKENESS + likeness) ** LIKENESS_POWER
     if context is not None:
         presence = np.sqrt(context.presence(network))
         strength *= presence[tails] * presence[heads]
-    strength /= strength.max(initial=LEAST_SUPPORT**2)
+    strength /= strength.max(initial=NEXT_TO_NOTHING**2)
     return Steps(network, strength, evidence, likeness, in_signed, stands_for)
 
 
@@ -134,7 +138,8 @@ def _outline(
 
 def _stands_for(network: Network, proteins: int) -> sparse.csr_array:
     kinds = kinds_of(network)
-    rows, columns = ([np.flatnonzero(kinds[:proteins] == "protein")] for _ in range(2))
+    rows: list[Ints] = [np.flatnonzero(kinds[:proteins] == "protein")]
+    columns = rows.copy()
     for node, members in members_of(network).items():
         rows.append(np.full(len(members), node))
         columns.append(members)
@@ -156,7 +161,7 @@ def _partner_profiles(network: Network, support: Floats) -> sparse.csr_array:
     """With no sets, proteins are alike if they have the same partners."""
     count = network.protein_count
     ends = network.tails, network.heads
-    arcs = sparse.csr_array((support / support.max(initial=LEAST_SUPPORT), ends), (count, count))
+    arcs = sparse.csr_array((support / support.max(initial=NEXT_TO_NOTHING), ends), (count, count))
     partners = (arcs + arcs.T + sparse.eye_array(count)).tocsr()
     return Memberships(network.ids, network.ids, partners).profiles
 
