@@ -23,14 +23,14 @@ def bolt(stack):
 
 
 def graph(stack):
-    """Every node, relationship, index and constraint, by content."""
+    """Every node, relationship, index and constraint, by content. The service's heartbeat aside."""
 
     def content(node):
         return repr((sorted(node.labels), sorted(node.items())))
 
     with bolt(stack) as cypher:
         return {
-            "nodes": Counter(content(node) for (node,) in cypher("MATCH (n) RETURN n")),
+            "nodes": Counter(content(node) for (node,) in cypher("MATCH (n:!Service) RETURN n")),
             "relationships": Counter(
                 (content(tail), arc.type, repr(sorted(arc.items())), content(head))
                 for tail, arc, head in cypher("MATCH (a)-[r]->(b) RETURN a, r, b")
