@@ -149,13 +149,15 @@ def test_graphs_and_frames_keep_their_direction_and_their_numeric_ids():
     assert read_network(network.to_networkx()).cost.tolist() == network.cost.tolist()
 
 
-def test_one_protein_is_one_node(write, names):
+def test_one_protein_is_one_node_but_an_alias_merges_none(write, names):
     path = write(
         "RECA\tKINB\t.5\nP00001-2\t22\t.7\nOLDA\tRECA\t.9\nTWO\tKINB\t.1\nNEW1\tKINB\t.1\n"
+        "P00001\tRECA\t.9\n"
     )
     read = read_interactions(path, names=names)
     assert read.table[["tail", "head", "confidence"]].to_numpy().tolist() == [
         ["NEW1", "P00002", 0.1],
+        ["OLDA", "P00001", 0.9],
         ["P00001", "P00002", 0.7],
         ["P00002", "TWO", 0.1],
     ]
