@@ -3,12 +3,19 @@
 import re
 
 import numpy as np
+from scipy.special import ndtri
 
 from pathloom.errors import InputError
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.columns import Column
 from pathloom.formats.tables.contrasts import Contrast
-from pathloom.formats.tables.evidence import is_logged
+from pathloom.formats.tables.evidence import (
+    ENOUGH_ROWS,
+    difference_of,
+    glimpse_p,
+    is_logged,
+    is_signed_p,
+)
 from pathloom.formats.tables.titles import FOLD_CHANGES, P_VALUES, TEST_STATISTICS, statistic_in
 from pathloom.model.measurements import ValueKind
 from pathloom.model.network import Floats, Mask
@@ -34,6 +41,7 @@ def p_values(table: Table, contrast: Contrast) -> Floats | None:
     p = table.numbers(at, "p-value")
     if is_logged(column.title, p):
         return _base(table, column, np.abs(p)) ** -np.abs(p)
+    p = np.abs(p) if is_signed_p(table, column) else p
     fault = "is not a p-value. These are from 0 to 1. Choose another with --p-column, or none."
     table.refuse((p < 0) | (p > 1), at, fault)
     titled = statistic_in(column.title)
@@ -75,8 +83,7 @@ def log_fold_changes(table: Table, contrast: Contrast) -> Floats | None:
     statistic = statistic_in(title)
     is_ratio = statistic.meaning == "fold" if statistic else not (changes <= 0).any()
     is_ratio |= table.columns[at] in contrast.columns.get("fold", ())
-    # Some programs write a halving as -2, and then no change lies between -1 and 0.
-    if "log" in title.lower() or not is_ratio or ((changes < 0) & (changes > -1)).any():
+    if "log" in title.lower() or not is_ratio or _are_logarithms(table, contrast, at, changes):
         base = (
             10
             if re.search(r"log\W*10", title, re.I)
@@ -92,22 +99,41 @@ def log_fold_changes(table: Table, contrast: Contrast) -> Floats | None:
         return np.log2(np.abs(changes)) * np.where(changes < 0, -1, 1)
 
 
+def _are_logarithms(table: Table, contrast: Contrast, at: int, changes: Floats) -> bool:
+    """Whether changes are logarithms although their title does not say so."""
+    # Some programs write a halving as -2, and then no change lies between -1 and 0.
+    if ((changes < 0) & (changes > -1)).any():
+        return True
+    if (np.abs(changes) < 1).any():
+        return False
+    if pair := difference_of(table, table.columns[at]):
+        table.report.decide(f"{table.columns[at]} is {pair[0]} less {pair[1]}, so a logarithm.")
+        return True
+    tests = contrast.best(P_VALUES)
+    is_cut = tests and len(table) > ENOUGH_ROWS and not (glimpse_p(table, tests[0]) > 0.1).any()
+    is_open = is_cut and (changes < 0).any() and (np.abs(changes) < 1.1).any()
+    if is_open and table.asked.get("fold_column") is None:
+        doubt = "has only large changes, which may be logarithms (see --value-column) or ratios, in"
+        raise table.unsure("fold_column", doubt, [table.columns[at]])
+    return False
+
+
 def signed_values(table: Table, contrast: Contrast) -> tuple[Floats | None, ValueKind]:
     """The test statistic if it has the sign of the change, as t and Wald's do; or the change."""
-    changes = log_fold_changes(table, contrast)
+    is_free = table.asked.get("value_column") is None
+    if is_free and table.asked.get("fold_column") is None and (test := contrast.signed_p(table)):
+        return _deviates(table, test), "z"
+    changes = log_fold_changes(table, contrast) if is_free else None
     is_difference = contrast.best(FOLD_CHANGES) == contrast.columns.get("difference")
     kind: ValueKind = "difference" if is_difference else "log2 fold change"
     has_p = bool(contrast.best(P_VALUES) or contrast.sides)
     signed = [
         column
         for column in contrast.best(TEST_STATISTICS)
-        if table.asked.get("value_column") is None
-        and _is_signed(table.numbers(column.at), changes, has_p)
+        if is_free and _is_signed(table.numbers(column.at), changes, has_p)
     ]
     if (at := table.choose("value_column", signed)) is not None:
-        changes, kind = table.numbers(at), _kind_of(table.columns[at])
-        # The fold change only confirmed the sign.
-        table.roles[at] = "values"
+        changes, kind = table.numbers(at), _kind_of(table.columns[at], has_p)
     if changes is None or table.asked.get("value_column") == "none":
         return None, "unstated"
     infinite = np.isinf(changes)
@@ -117,22 +143,25 @@ def signed_values(table: Table, contrast: Contrast) -> tuple[Floats | None, Valu
     return changes, kind
 
 
-def _kind_of(column: Column) -> ValueKind:
-    """What a column holds that is taken as it stands."""
+def _deviates(table: Table, column: Column) -> Floats:
+    """Signed p-values as z-scores, which grow with the evidence as any other change does."""
+    signed = table.numbers(column.at, "p-value")
+    p = 10 ** -np.abs(signed) if is_logged(column.title, signed) else np.abs(signed)
+    table.report.decide(f"The signed p-values in {column} were turned into z-scores.")
+    return np.copysign(ndtri(np.maximum(p, 1e-300) / 2), signed)
+
+
+def _kind_of(column: Column, is_tested: bool) -> ValueKind:
+    """What a column holds that is taken as it stands. Untested, "T cells" is only a sample."""
     titled = statistic_in(column.title)
     meaning = titled.meaning if titled else ""
     if (
-        meaning == "statistic"
-        and titled
-        and not (titled.is_vague and titled.contrast and column.title[0] not in "tz")
+        titled
+        and meaning == "statistic"
+        and (is_tested or not titled.is_vague or not titled.contrast)
     ):
-        return (
-            "t"
-            if column.says("t|tvalue|tstat(istic)?")
-            else "z"
-            if column.says("z|zscores?")
-            else "statistic"
-        )
+        is_t, is_z = column.says("t|tvalue|tstat(istic)?"), column.says("z|zscores?")
+        return "z" if is_z else "t" if is_t else "statistic"
     if meaning == "log fold" and not re.search(rf"log\W*10|{_NATURAL_FOLD.pattern}", column.title):
         return "log2 fold change"
     return (

@@ -154,6 +154,8 @@ def _read(
         found = _values_of(table, each, rows, repeats)
         if repeats is None and not columns:
             naming.check_repeats(table, rows)
+        if not columns or each.rows is not None or each.has_names:
+            table.report.count("values of repeated names left out", rows.repeated)
         columns[each.label or _title_of_values(table)] = found
     values, p_values = _matrices(columns)
     if np.isnan(values.to_numpy()).all():
@@ -182,7 +184,7 @@ def _values_of(table: Table, contrast: Contrast, named: NamedRows, repeats: str 
         raise table.unsure("value_column", "has no column with the direction of each change")
     p, labels, rows = differential.p_values(table, contrast), named.labels, named.rows
     if named.repeated:
-        places = naming.one_for_each_name(named, numbers, table)
+        places = naming.one_for_each_name(named, numbers)
         labels, rows = labels[places], rows[places]
         if repeats == "median":
             return _Values(labels, naming.medians(named, numbers)[places], None, kind, False)

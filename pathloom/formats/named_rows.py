@@ -13,6 +13,7 @@ from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.contrasts import tells_apart
 from pathloom.formats.tables.sites import find_sites
+from pathloom.formats.tables.titles import naming
 from pathloom.model.network import Floats, Ints, Mask
 from pathloom.names import Names
 
@@ -57,10 +58,12 @@ def named_rows(table: Table, among: list[Column], names: Names | None) -> NamedR
         proteins = choose_names(table, among, names)[1]
         found = NamedRows(np.arange(len(proteins)), proteins)
     keep, blank = genuine_rows(table, proteins), proteins.equals("")
-    table.report.count(
-        "rows with no name left out",
-        (keep & blank)[np.unique(found.rows)].sum() if sites else (keep & blank).sum(),
+    # Below a header of two rows, pandas gives the title of the names a row of its own.
+    blank[0] |= (
+        not any(table.preview[0][1:]) and naming(table.preview[0][0]) > 1 and table.width > 2
     )
+    is_stated = np.bincount(found.rows, minlength=len(keep)) > 0
+    table.report.count("rows with no name left out", (keep & blank & is_stated).sum())
     return found.among(keep & ~blank)
 
 
@@ -114,11 +117,10 @@ def check_repeats(table: Table, named: NamedRows) -> None:
         )
 
 
-def one_for_each_name(named: NamedRows, values: Floats, table: Table) -> Ints:
+def one_for_each_name(named: NamedRows, values: Floats) -> Ints:
     """For each name, its place in ``named`` with the value furthest from zero, in order."""
     by_strength = np.argsort(-np.abs(values[named.rows]), kind="stable")
     first = np.sort(by_strength[np.unique(named.labels.codes[by_strength], return_index=True)[1]])
-    table.report.count("values of repeated names left out", len(named.rows) - len(first))
     return first
 
 

@@ -27,7 +27,8 @@ def _needs_columns(table: Table, found: list[Contrast]) -> bool:
     if table.asked.get("value_column") is not None or table.asked.get("fold_column") is not None:
         return False
     if any(each.best(P_VALUES) or each.sides for each in found):
-        return not any(each.best(EFFECTS) for each in found) and len(changing_columns(table)) == 1
+        has_changes = any(each.best(EFFECTS) or each.signed_p(table) for each in found)
+        return not has_changes and len(changing_columns(table)) == 1
     titles = (statistic_in(c.title) for each in found for c in each.having(EFFECTS))
     return all(titled is None or titled.is_vague for titled in titles)
 
@@ -38,7 +39,7 @@ def _with_changes(table: Table, found: list[Contrast]) -> list[Contrast]:
             e for e in found if len(found) == 1 or e.rows is not None or e.has_any(table.given())
         ]
         return own or [Contrast("", {})]
-    signed = [each for each in found if each.best(EFFECTS)] or found
+    signed = [each for each in found if each.best(EFFECTS) or each.signed_p(table)] or found
     # Columns under one title, with no test of them, are replicates.
     return [
         part

@@ -15,6 +15,7 @@ _ANNOTATION = re.compile(
     "|chr|chrom(osome)?|start|end|stop|strand|position|(gene|effective|sequence)?(length|width)"
     "|gc(content)?|mol(ecular)?weight.*|description|name|symbol"
 )
+_PEPTIDE = r"_?[A-Z]{11,}_?([\[(].*)?"
 
 
 def choose_names(table: Table, among: list[Column], names: Names | None) -> tuple[int, Coded]:
@@ -32,7 +33,8 @@ def choose_names(table: Table, among: list[Column], names: Names | None) -> tupl
         and same_proteins(best, other, names) is False
     ]
     at = table.choose("column", [best, *rivals] if best else [])
-    if at is None:
+    is_guessed = table.width > 1 and table.asked.get("column") is None
+    if at is None or (is_guessed and table.columns[at].holds(_PEPTIDE)):
         raise table.unsure("column", "has no column that seems to hold names of proteins")
     cells = _tidy(table, table.columns[at])
     for other in others if table.asked.get("column") is None else ():

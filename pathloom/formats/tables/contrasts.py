@@ -1,6 +1,7 @@
 """Sort a table's statistics into comparisons, which stand side by side or one below another."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,10 +9,17 @@ import numpy as np
 from pathloom.errors import NotFoundError
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column, Kind
-from pathloom.formats.tables.evidence import is_logged, same_signs, trend
+from pathloom.formats.tables.evidence import glimpse_p, is_logged, is_signed_p, same_signs, trend
 from pathloom.formats.tables.statistics import FALLING, Confirmed, confirmed_statistics
 from pathloom.formats.tables.table import Table
-from pathloom.formats.tables.titles import EFFECTS, FOLD_CHANGES, P_VALUES, fold, naming
+from pathloom.formats.tables.titles import (
+    EFFECTS,
+    FOLD_CHANGES,
+    P_VALUES,
+    fold,
+    naming,
+    statistic_in,
+)
 from pathloom.model.network import Mask
 
 GROUP_WORDS = "cluster|contrast|comparison|coef(ficient)?"
@@ -39,6 +47,11 @@ class Contrast:
     def having(self, meanings: tuple[str, ...]) -> list[Column]:
         return [column for each in meanings for column in self.columns.get(each, ())]
 
+    def signed_p(self, table: Table) -> Column | None:
+        """The p-values that give the direction, in a comparison that has no other change."""
+        tests = [] if self.best(EFFECTS) else self.having(P_VALUES)
+        return next((column for column in tests if is_signed_p(table, column)), None)
+
     def has_any(self, given: list[Column]) -> bool:
         own = self.having(tuple(self.columns))
         return any(column in own or self.is_titled(column) for column in given)
@@ -59,6 +72,7 @@ class Contrast:
 
 def find_contrasts(table: Table) -> list[Contrast]:
     """The table's comparisons. One that has no statistics has a single one, with no columns."""
+    _join_header_rows(table)
     confirmed = confirmed_statistics(table)
     found = _side_by_side(confirmed)
     whole = found[0] if found else Contrast("", {})
@@ -76,6 +90,22 @@ def find_contrasts(table: Table) -> list[Contrast]:
     groups = _distinct_groupings(table, [c for c in table.free() if found and _groups(table, c)])
     at = table.choose("group_column", groups)
     return [whole] if at is None else whole.by_groups(table.coded(at))
+
+
+def _join_header_rows(table: Table) -> None:
+    """Where statistics repeat across a header, the row above says which comparison each is of."""
+    above = table.titles[-1] if table.titles else []
+    counts = Counter(table.header)
+    titled = {title: found.meaning for title in counts if (found := statistic_in(title))}
+    tests = [title for title, meaning in titled.items() if meaning in P_VALUES]
+    if len(set(above) - {""}) < 2 or not any(counts[title] > 1 for title in tests or titled):
+        return
+    label = ""
+    for at, column in enumerate(table.columns):
+        label = above[at] if at < len(above) and above[at] else label
+        if label and counts[column.title] > 1 and column.title:
+            table.header[at] = column.title = f"{label} {column.title}"
+    table.report.decide("The row above the header names the comparisons.")
 
 
 def named_contrast(table: Table, contrasts: list[Contrast], label: str) -> Contrast:
@@ -171,15 +201,17 @@ def _join_tests(confirmed: Confirmed, groups: dict[str, Contrast]) -> None:
         if own and not same_signs(own[0], values):
             return 0
         if p := test.having(P_VALUES):
-            return confirmed.against(p[-1], effect).gamma
+            one_sided = abs(trend(glimpse_p(confirmed.table, p[-1]), values).gamma)
+            return min(confirmed.against(p[-1], effect).gamma, -one_sided * (one_sided > 0.5))
         return -trend(own[0], values).gamma if own else 0
 
     fits = []
     for key, test in loose.items():
-        of_each = [fit(test, change) for change in changes]
-        best = changes[int(np.argmin(of_each))]
-        is_labelled = fold(best.label) and fold(best.label) in key
-        if key and (min(of_each) < FALLING or is_labelled):
+        labelled = [each for each in changes if each.label and fold(each.label) in key]
+        near = sorted(labelled, key=lambda each: len(each.label))[-1:] or changes
+        of_each = [fit(test, change) for change in near]
+        best = near[int(np.argmin(of_each))]
+        if key and (min(of_each) < FALLING or (labelled and not test.best(EFFECTS))):
             fits.append((not test.best(P_VALUES[:-1]), min(of_each), key, best))
     # Of an ordinary and a moderated test, the moderated one follows the change more closely.
     for *_, key, change in sorted(fits, key=lambda each: each[:2]):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathloom.formats.tables.columns import Column
+from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.table import Table
 from pathloom.model.network import Floats
 
@@ -80,7 +80,28 @@ def is_logged(title: str, p: Floats) -> bool:
 
 def glimpse_p(table: Table, column: Column) -> Floats:
     p = table.glimpse(column.at)
-    return 10 ** -np.abs(p) if is_logged(column.title, p) else p
+    return 10 ** -np.abs(p) if is_logged(column.title, p) else np.abs(p)
+
+
+def is_signed_p(table: Table, column: Column) -> bool:
+    """Whether p-values, or their logarithms, also carry the direction of the change."""
+    p = table.glimpse(column.at)
+    is_in_range = is_logged(column.title, p) or not (np.abs(p) > 1).any()
+    return is_in_range and is_around_zero(p) and is_around_zero(-p)
+
+
+def difference_of(table: Table, column: Column) -> tuple[Column, Column] | None:
+    """Two columns, such as the groups' mean log intensities, whose difference this one is."""
+    changes = table.glimpse(column.at)
+    rows = np.flatnonzero(np.isfinite(changes))[:50]
+    others = [c for c in table.columns if c.kind is Kind.NUMBER and c is not column][:200]
+    if len(rows) < 5 or len(others) < 2:
+        return None
+    levels = np.array([table.glimpse(other.at)[rows] for other in others])
+    with np.errstate(invalid="ignore"):
+        fits = (np.abs(levels[:, None] - levels - changes[rows]) < 0.02).mean(axis=2)
+    first, second = np.unravel_index(fits.argmax(), fits.shape)
+    return (others[first], others[second]) if fits.max() > 0.9 else None
 
 
 def same_signs(first: Floats, second: Floats) -> bool:

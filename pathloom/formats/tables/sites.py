@@ -58,7 +58,7 @@ def find_sites(table: Table, among: list[Column], names: Names | None) -> SiteRo
     given = [table.columns[table.pick(each)] for each in (asked, named) if each is not None]
     columns = given[:1] if asked is not None else [*given, *texts]
     found = (
-        _in_one_cell(table, columns, texts, bool(asked))
+        _in_one_cell(table, columns, texts, names)
         or _in_two_cells(table, given[:1] if asked else [], among, texts)
         or _by_sequence(table, columns)
     )
@@ -128,17 +128,19 @@ def _is_varied(table: Table, column: Column, found: list[Site]) -> bool:
 
 
 def _in_one_cell(
-    table: Table, columns: list[Column], texts: list[Column], is_asked: bool
+    table: Table, columns: list[Column], texts: list[Column], names: Names | None
 ) -> _Found | None:
+    is_asked = table.asked.get("site_column") is not None
     parsed = {column: firsts for column in columns if (firsts := _parsed(column))}
     peptides = {column: peptide for column in parsed if (peptide := _counted_in(column, texts))}
     fit = [c for c in parsed if c not in peptides and (is_asked or _is_varied(table, c, parsed[c]))]
     if not fit:
         return _in_peptides(table, *next(iter(peptides.items())), texts) if peptides else None
 
-    def rank(column: Column) -> tuple[bool, bool, int]:
-        given = column in table.given()
-        return not given, not any(site.protein for site in parsed[column]), -len(column.cells)
+    def rank(column: Column) -> tuple[bool, bool, float, int]:
+        proteins = Column(0, "", [site.protein for site in parsed[column]])
+        known = round(proteins.known_share(names), 1)
+        return column not in table.given(), not proteins.cells, -known, -len(column.cells)
 
     column = min(fit, key=rank)
     cells = table.coded(column.at)
@@ -332,13 +334,16 @@ def _proteins(table: Table, found: _Found, among: list[Column], names: Names | N
         return Coded.repeated(sites.UNSTATED_PROTEIN if found.windows else "", len(table))
     symbols.sort(key=lambda column: not column.says("genes?|symbols?|gene(name|symbol)s?"))
     proteins = choose_names(table, symbols[:1] or among, names)[1].map(leading)
+    if not symbols or (own is None and not ids):
+        return proteins
+    spare = table.ids(ids[0].at).map(leading) if own is None else own
     # A spreadsheet makes dates of symbols such as SEPT2.
     lacking = proteins.test(lambda name: not name or ("-" in name and symbols_behind_date(name)))
-    if lacking.any() and symbols and (own is not None or ids):
-        spare = table.ids(ids[0].at).map(leading) if own is None else own
-        table.report.count("rows with no symbol named by their accession", lacking.sum())
-        return proteins.where(~lacking | spare.equals(""), spare)
-    return proteins
+    if names and (unknown := ~proteins.test(names.candidates)).any():
+        lacking[unknown] |= Coded.of(spare[unknown].to_arrow()).test(names.candidates)
+    lacking &= ~spare.equals("")
+    table.report.count("rows with no known symbol named by their accession", lacking.sum())
+    return proteins.where(~lacking, spare) if lacking.any() else proteins
 
 
 def _is_of_proteins(proteins: Coded, found: _Found) -> bool:

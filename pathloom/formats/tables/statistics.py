@@ -19,7 +19,7 @@ from pathloom.formats.tables.titles import (
 )
 from pathloom.model.network import Floats
 
-_PROBABILITY = r"0([.,]\d+)?|1([.,]0+)?|.*[eE]-\d+"
+_PROBABILITY = r"-?0([.,]\d+)?|-?1([.,]0+)?|.*[eE]-\d+"
 # A p-value is compared with no more effects than this, which keeps a wide table quick.
 _MOST_COMPARED = 24
 FALLING = -0.2
@@ -145,7 +145,8 @@ def _add_untitled_effects(confirmed: Confirmed) -> None:
             if is_log or evidence.is_ratio(table.glimpse(column.at)):
                 meaning = "log fold" if bare != column.title else "difference" if is_log else "fold"
                 found[column.at] = Statistic(meaning, found[test.at].contrast, False)
-    if labels or confirmed.having(EFFECTS) or len(table) < ENOUGH_ROWS:
+    is_signed = any(evidence.is_signed_p(table, test) for test in lacking.values())
+    if is_signed or confirmed.having(EFFECTS) or len(table) < ENOUGH_ROWS:
         return
     spare = changing_columns(table)[:_MOST_COMPARED]
     for test in list(lacking.values())[:_MOST_COMPARED]:
@@ -164,6 +165,8 @@ def _drop_false_p_values(confirmed: Confirmed) -> None:
     few = tests if len(tests) <= _MOST_COMPARED else []
     for test in tests:
         titled = found[test.at]
+        if evidence.is_signed_p(confirmed.table, test):
+            continue
         own = by_label.get(fold(titled.contrast), [])
         near = own[:2] or effects[:_MOST_COMPARED]
         against = min((confirmed.against(test, effect) for effect in near), default=Trend(0, 0))

@@ -40,11 +40,11 @@ EFFECTS = FOLD_CHANGES + TEST_STATISTICS
 # Each statistic's meaning, its words, and whether they are too common to count alone.
 _STATISTICS = (
     ("summary", "lfc se|se|std err(or)?|sd|ci|conf (low|high)|rank|abs(olute)?|df", False),
-    ("adjusted p", f"({_ADJUSTED} )+{_P}|{_P} {_ADJUSTED}", False),
+    ("adjusted p", f"({_ADJUSTED} )+{_P}|{_P}( {_ADJUSTED})+", False),
     ("fdr", "b?fdr( q val(ue)?)?|bh|false discovery rate", False),
     ("q", "[qs] val(ue)?s?", False),
     ("bonferroni", f"(bonferroni|fwer)( {_P})?", False),
-    ("p", f"p val(ue)?s?|(m|neg)?{_LOG} {_P}", False),
+    ("p", f"p val(ue)?s?|(m|neg|minus)? {_LOG} {_P}", False),
     (
         "log fold",
         f"{_LOG} (fc|ratio|fold( changes?)?)|l2?fc|(fc|ratio|fold change) {_LOG}",
