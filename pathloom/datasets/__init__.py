@@ -49,7 +49,7 @@ _ENTRY_NAMES = (
     "%2Cgene_names&query=%28organism_id%3A9606%29+AND+%28reviewed%3Atrue%29"
 )
 _HGNC = "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt"
-_MGI = "https://www.informatics.jax.org/downloads/reports/HMD_HumanPhenotype.rpt"
+_MGI = "https://www.informatics.jax.org/downloads/reports"
 _OMNIPATH = (
     "https://omnipathdb.org/interactions?datasets=omnipath&signed=yes&genesymbols=yes"
     "&fields=sources,references&license=academic&format=tsv"
@@ -169,8 +169,15 @@ def _human() -> list[Step]:
             "names",
             "mouse-orthologues",
             "human/HMD_HumanPhenotype.rpt.gz",
-            _MGI,
+            f"{_MGI}/HMD_HumanPhenotype.rpt",
             "Mouse Genome Informatics, The Jackson Laboratory",
+        ),
+        _step(
+            "names",
+            "mouse-ids",
+            "human/ensembl-mouse.tsv.gz",
+            f"{_MGI}/MGI_Gene_Model_Coord.rpt",
+            "Mouse Genome Informatics, The Jackson Laboratory; Ensembl",
         ),
         _step(
             "interactome",

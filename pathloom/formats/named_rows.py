@@ -120,8 +120,7 @@ def check_repeats(table: Table, named: NamedRows) -> None:
 def one_for_each_name(named: NamedRows, values: Floats) -> Ints:
     """For each name, its place in ``named`` with the value furthest from zero, in order."""
     by_strength = np.argsort(-np.abs(values[named.rows]), kind="stable")
-    first = np.sort(by_strength[np.unique(named.labels.codes[by_strength], return_index=True)[1]])
-    return first
+    return np.sort(by_strength[np.unique(named.labels.codes[by_strength], return_index=True)[1]])
 
 
 def medians(named: NamedRows, values: Floats) -> Floats:

@@ -21,7 +21,7 @@ class HumanNames(Protocol):
 
 
 class Orthologues:
-    """Each mouse symbol or MGI id, with its human genes as ``symbol|Entrez id``."""
+    """Each mouse symbol or id, with its human genes as ``symbol|Entrez id``."""
 
     def __init__(self, names: HumanNames, tables: Sequence[pd.DataFrame]) -> None:
         self._names = names
@@ -30,10 +30,15 @@ class Orthologues:
     @cached_property
     def _human(self) -> dict[str, list[str]]:
         genes: dict[str, list[str]] = {}
+        symbols: dict[str, str] = {}
         for table in self._tables:
-            for mouse, human in zip(table["name"].tolist(), table["protein"].tolist(), strict=True):
-                genes.setdefault(mouse, []).append(human)
-        return genes
+            for mouse, gene in zip(table["name"].tolist(), table["protein"].tolist(), strict=True):
+                if "|" in gene:
+                    genes.setdefault(mouse, []).append(gene)
+                else:
+                    symbols[mouse] = gene
+        # An Ensembl or Entrez id leads to the mouse's symbol, and that to the human genes.
+        return genes | {key: genes[symbol] for key, symbol in symbols.items() if symbol in genes}
 
     def reconsider(self, verdicts: list[Verdict], judge: Judge) -> list[Verdict]:
         """Turn a list's verdicts as human names into those for the organism that fits it better.
@@ -55,7 +60,7 @@ class Orthologues:
         return [mouse.get(v.given) or (self._unlisted(v) if certain else v) for v in verdicts]
 
     def has(self, name: str) -> bool:
-        return name.strip() in self._human
+        return _key(name) in self._human
 
     def _is_human(self, name: str) -> bool:
         return self._names.match(name.strip())[0] == "exact"
@@ -65,7 +70,7 @@ class Orthologues:
 
     def _translated(self, verdict: Verdict, judge: Judge) -> Verdict:
         given = verdict.given
-        found = [self._judged(gene, judge) for gene in self._human[given.strip()]]
+        found = [self._judged(gene, judge) for gene in self._human[_key(given)]]
         present = [each for each in found if each.usable or each.verdict == "ambiguous"]
         if not present:
             known = [each for each in found if each.protein] or [Verdict(given, "absent")]
@@ -89,6 +94,11 @@ class Orthologues:
         name = verdict.given.strip()
         by_alias = self._names.match(name.upper())[0] == "alias" and not name.isupper()
         return Verdict(verdict.given, "unknown") if by_alias else verdict
+
+
+def _key(name: str) -> str:
+    """A name without the version that Ensembl puts after an id."""
+    return name.strip().partition(".")[0] if name.startswith("ENSMUSG") else name.strip()
 
 
 def _meant(verdict: Verdict) -> set[str]:

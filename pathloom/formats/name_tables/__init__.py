@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pathloom.formats.files import PathLike
-from pathloom.formats.name_tables import columnar, id_mapping, mgi, sgd, string
+from pathloom.formats.name_tables import columnar, id_mapping, mgi, mouse_ids, sgd, string
 from pathloom.formats.name_tables.collecting import Collector
 from pathloom.formats.name_tables.refusing import refuse_other_files
 from pathloom.formats.tables import Choice, read_table
@@ -11,13 +11,15 @@ from pathloom.names import Names
 from pathloom.organisms import organism_named
 from pathloom.report import Report
 
-_LAYOUTS = (
+# For a lab that works on mice, such a table has the names of its own proteins.
+_MOUSE_IDS = ("the ids of mouse genes", mouse_ids.recognises, mouse_ids.read)
+_LAYOUTS = [
     ("SGD's features", sgd.recognises, sgd.read),
     ("MGI's mouse orthologues", mgi.recognises, mgi.read),
     ("a STRING name table", string.recognises, string.read),
     ("UniProt's id mapping", id_mapping.recognises, id_mapping.read),
     ("a table with a protein on each row", lambda table: True, columnar.read),
-)
+]
 
 
 def read_name_table(
@@ -46,7 +48,8 @@ def read_name_table(
     refuse_other_files(table)
     table.asked = {"id_column": id_column, "symbol_column": symbol_column}
     found = Collector(table.name, organism_named(organism) if organism else None, table.report)
-    layouts = _LAYOUTS[-1:] if id_column or symbol_column else _LAYOUTS
+    layouts = [_MOUSE_IDS, *_LAYOUTS] if found.organism == "human" else _LAYOUTS
+    layouts = layouts[-1:] if id_column or symbol_column else layouts
     layout, read = next((name, read) for name, recognises, read in layouts if recognises(table))
     found.report.decide(f"Read {table.name} as {layout}.")
     read(table, found)
@@ -67,4 +70,6 @@ def read_names(*paths: PathLike, organism: str | None = None) -> Names:
     organism
         The one organism to keep, where a table has several.
     """
+    if organism is None and paths[1:] and any(mgi.recognises(read_table(each)) for each in paths):
+        organism = "human"
     return Names([read_name_table(path, organism)[0] for path in paths])

@@ -36,7 +36,8 @@ _LOOKS = {
     Kind.WHOLE: r"\d+(\.0)?",
     Kind.NUMBER: r"[-+\N{MINUS SIGN}<]? ?([\d.,][\d.,\s]*([eE][-+]?\d+)?%?|[Ii]nf)",
     Kind.ACCESSION: rf"(\w+[:|])?(?:{ACCESSION.pattern}|{ORF.pattern})([-|]\w+)?",
-    Kind.PROBE: r".*_[as]t|ILMN_\d+|A_\d+_P\d+|[ACGT]{12,}|[A-Z]{12,}[\[(].*|https?:.*|chr\w\w?(:.*)?|\W+",
+    Kind.PROBE: r".*_[as]t|ILMN_\d+|A_\d+_P\d+|[ACGT]{12,}|[A-Z]{12,}[\[(].*"
+    r"|https?:.*|chr\w\w?(:.*)?|\W+",
     Kind.PHRASE: r".*\w\W* \W*[A-Za-z].*|.{40,}",
     Kind.DATABASE_ID: r"\S*[A-Za-z_:]\d{6}\S*|[A-Z]+:\d+|[A-Z0-9]+_[A-Z]{5}",
     Kind.WORD: r"[a-z][a-z_-]+|[A-Z][a-z_-]{6,}|Up|Down|True|False|TRUE|FALSE|UP|DOWN|NS",

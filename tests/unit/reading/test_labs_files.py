@@ -219,3 +219,28 @@ def test_genuine_workbooks_and_networks(labs):
     signed = {arc[:2] for arc in arcs(labs / "stimulation-inhibition.tsv.gz") if arc[2]}
     assert len(stated) == 7544
     assert signed == {(a, b) for a, b in stated[["source", "target"]].to_numpy() if a != b}
+
+
+def test_signed_p_values_become_z_scores(write):
+    path = write("gene,SignedP\nMYC,0.0455\nJUN,-0.0027\nFOS,0.9999")
+    assert values(path) == {"Signed": {"MYC": 2, "JUN": -3, "FOS": 0}}
+    assert list(listed(path)) == ["MYC", "JUN"]
+
+
+def test_the_row_above_repeated_titles_names_the_comparisons(write):
+    path = write(",KO,,OE,\ngene,logFC,FDR,logFC,FDR\nMYC,2,0.01,-1,0.5\nJUN,0,1,3,0.01")
+    assert values(path) == {"KO": {"MYC": 2, "JUN": 0}, "OE": {"MYC": -1, "JUN": 3}}
+
+
+def test_a_fold_change_that_is_a_difference_of_means_is_a_logarithm(write):
+    changes = {f"G{at}": change for at, change in enumerate([1.5, -2, 3, -1.25, 4])}
+    rows = [[gene, 10.5, 10.5 + change, change] for gene, change in changes.items()]
+    assert values(write([["gene", "before", "after", "FC"], *rows])) == {"FC": changes}
+
+
+def test_a_mouses_ensembl_ids_reach_activities(labs, data):
+    tables = ("uniprot-names.tsv.gz", "HMD_HumanPhenotype.rpt.gz", "ensembl-mouse.tsv.gz")
+    names = pl.read_names(*(data / "human" / table for table in tables))
+    regulons = pl.read_regulons(data / "causal/collectri.csv.gz")
+    found = pl.activities(labs / "mouse-ensembl-deseq2.csv.gz", regulons, names=names)
+    assert len(found) > 600

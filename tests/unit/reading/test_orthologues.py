@@ -78,3 +78,17 @@ def test_a_network_by_mouse_symbols_is_read_through_orthologues(write, names):
     network = pathloom.read_network(write("Trf\tTrp53\nTrp53\tEgfr\n"), names=names)
     assert set(network.ids) == {"P02787", "P04637", "P00533"}
     assert "orthologues" in str(network.report)
+
+
+def test_a_mouses_ensembl_and_entrez_ids_lead_to_human_genes(write):
+    models = (
+        "1. MGI accession id\t2. marker type\t3. marker symbol\t4. marker name\t6. Entrez gene id"
+        "\t8. NCBI gene start\t11. Ensembl gene id\n"
+        "MGI:98834\tGene\tTrp53\ttumor protein\t22059\t69471185\tENSMUSG00000059552\t\n"
+        "MGI:95294\tGene\tEgfr\ta receptor\tnull\t1956\tENSMUSG00000020122\t\n"
+    )
+    names = pathloom.read_names(write(HUMAN, "a.tsv"), write(MGI, "b.rpt"), write(models, "c.rpt"))
+    verdicts = names.resolve(["ENSMUSG00000059552.13", "22059", "ENSMUSG00000020122"])
+    assert [each.protein for each in verdicts] == ["P04637", "P04637", "P00533"]
+    assert {each.verdict for each in verdicts} == {"orthologue"}
+    assert names.resolve(["1956"])[0].verdict == "exact"
