@@ -6,6 +6,7 @@ from .analysis.contrasts.activities import activities as activities
 from .analysis.contrasts.mechanism import mechanism as mechanism
 from .analysis.contrasts.upstream import upstream as upstream
 from .analysis.curation import Curation as Curation
+from .analysis.declaring import declare_analysis as declare_analysis
 from .analysis.doubt import robustness as robustness
 from .analysis.enrichment import EnrichmentOptions as EnrichmentOptions
 from .analysis.enrichment import enrich as enrich
@@ -19,10 +20,11 @@ from .analysis.imputation import impute as impute
 from .analysis.novelty import Literature as Literature
 from .analysis.observations import with_observations as with_observations
 from .analysis.overview import overview as overview
-from .analysis.subgraph import SubgraphOptions as SubgraphOptions
+from .analysis.requests import Request as Request
+from .analysis.running import analyse as analyse
+from .analysis.runs import Results as Results
 from .analysis.subgraph import restrict as restrict
 from .analysis.support import support as support
-from .client.lab import Findings as Findings
 from .client.lab import Job as Job
 from .client.lab import Lab as Lab
 from .client.lab import connect as connect
@@ -57,6 +59,14 @@ from .formats.obo import read_ontology as read_ontology
 from .formats.observations import read_observations as read_observations
 from .formats.pathways import read_pathways as read_pathways
 from .formats.regulons import read_regulons as read_regulons
+from .knowledge.content import Content as Content
+from .knowledge.files import Files as Files
+from .knowledge.filters import SubgraphOptions as SubgraphOptions
+from .knowledge.graph import JobLinks as JobLinks
+from .knowledge.graph import Links as Links
+from .knowledge.graph import Nodes as Nodes
+from .knowledge.knowledge import Knowledge as Knowledge
+from .knowledge.registry import DatasetKind as DatasetKind
 from .learning import train as train
 from .methods.assembly import from_arcs as from_arcs
 from .methods.assembly import from_paths as from_paths
@@ -66,6 +76,7 @@ from .methods.registry import method as method
 from .methods.running import run as run
 from .model.compounds import Compounds as Compounds
 from .model.experiment import Experiment as Experiment
+from .model.findings import Findings as Findings
 from .model.measurements import Measurements as Measurements
 from .model.network import Network as Network
 from .model.ontology import Annotations as Annotations

@@ -24,6 +24,8 @@ class Input:
     form: Literal["proteins", "reference", "knowledge"]
     # For proteins, the field of Problem that holds their values.
     values: str | None = None
+    # For a reference or for knowledge, the kind of dataset that provides it.
+    kind: str | None = None
     # For a reference, whether there may be several.
     several: bool = False
     # For a reference, how a lab's service is told which one.
@@ -74,20 +76,37 @@ INPUTS = {
             "expression",
             "An expression matrix, for a method that reads one or for a filter.",
             "reference",
+            kind="expression",
             in_service="Give its name.",
         ),
-        Input("signed_network", "A network of activations and inhibitions.", "reference"),
-        Input("regulons", "The genes or sites that each regulator controls.", "reference"),
+        Input(
+            "signed_network",
+            "A network of activations and inhibitions.",
+            "reference",
+            kind="interactome",
+        ),
+        Input(
+            "regulons",
+            "The genes or sites that each regulator controls.",
+            "reference",
+            kind="regulons",
+        ),
         Input(
             "gene_sets",
             "Collections of gene sets.",
             "reference",
+            kind="gene-sets",
             several=True,
             in_service="Give their names; by default all are used.",
         ),
-        Input("annotations", "The Gene Ontology terms of each protein.", "knowledge"),
-        Input("locations", "The compartments of the cell in which each protein lies.", "knowledge"),
-        Input("known_pathways", "Curated pathways to learn from.", "knowledge"),
+        Input("annotations", "The Gene Ontology terms of each protein.", "knowledge", kind="go"),
+        Input(
+            "locations",
+            "The compartments of the cell in which each protein lies.",
+            "knowledge",
+            kind="go",
+        ),
+        Input("known_pathways", "Curated pathways to learn from.", "knowledge", kind="pathways"),
     )
 }
 PROTEIN_INPUTS = {name: each for name, each in INPUTS.items() if each.form == "proteins"}

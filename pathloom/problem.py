@@ -11,6 +11,7 @@ from pathloom.model.network import Floats, Ints, Network, frozen
 from pathloom.model.pathway import Pathway
 
 if TYPE_CHECKING:
+    from pathloom.knowledge.knowledge import Knowledge
     from pathloom.model.context import Context
     from pathloom.model.ontology import Annotations
     from pathloom.model.regulons import Regulons
@@ -49,6 +50,8 @@ class Problem:
     known_pathways: Sequence[Pathway] | None = None
     # The cell type. What it lacks has already been taken out of the networks.
     context: "Context | None" = None
+    # Where all of that came from, with the job's filters. It gives any other kind of dataset.
+    knowledge: "Knowledge | None" = None
 
     @property
     def source_weights(self) -> Floats | None:

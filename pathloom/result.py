@@ -15,6 +15,8 @@ from pathloom.model.symbols import symbols_in, with_symbols
 if TYPE_CHECKING:
     import networkx as nx
 
+    from pathloom.methods.running import Posed
+
 RankMeaning = Literal["belief", "traversal", "none"]
 MAIN_TABLES = ("edges", "proteins", "paths")
 
@@ -46,7 +48,7 @@ class Result:
     optimal: bool | None = None
     # Sentences for the user, such as why the result is empty.
     notes: list[str] = field(default_factory=list)
-    # Where a stored result came from: interactome, checksum, job, pathway and subgraph.
+    # Where a stored result came from: its job, its datasets, its pathway and its filters.
     provenance: dict[str, Any] = field(default_factory=dict)
     # Whether a better rank means more belief, an earlier step of a traversal, or nothing.
     rank_meaning: RankMeaning = "belief"
@@ -55,6 +57,11 @@ class Result:
     # A method's further tables, and its further facts as JSON.
     extras: dict[str, pd.DataFrame] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
+    # In the process that computed it: the question, for analyses that ask it again.
+    posed: "Posed | None" = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"posed": None}
 
     def __post_init__(self) -> None:
         for column, unknown in (("directed", False), ("sign", 0)):
@@ -83,8 +90,8 @@ class Result:
     @property
     def summary(self) -> dict[str, Any]:
         """Everything but the tables."""
-        names = (each.name for each in fields(self) if each.name not in (*MAIN_TABLES, "extras"))
-        return {name: getattr(self, name) for name in names}
+        others = (*MAIN_TABLES, "extras", "posed")
+        return {e.name: getattr(self, e.name) for e in fields(self) if e.name not in others}
 
     @property
     def inputs(self) -> frozenset[str]:

@@ -110,7 +110,8 @@ def api() -> Iterator[str]:
 
 
 def all_commands(group: Any, prefix: str = "pathloom") -> Iterator[tuple[str, Any]]:
-    for name, command in group.commands.items():
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
         if hasattr(command, "commands"):
             yield from all_commands(command, f"{prefix} {name}")
         else:
@@ -124,7 +125,7 @@ def commands() -> Iterator[str]:
         "pipe, and JSON with `--json`. Progress and notes go to standard error."
     )
     found = all_commands(typer.main.get_command(app))
-    rows = ((f"`{name}`", inspect.cleandoc(command.help)) for name, command in found)
+    rows = ((f"`{name}`", command.help) for name, command in found)
     yield table(["Command", "What it does"], rows)
 
 

@@ -1,6 +1,6 @@
 // The lab's experiments that switched the same regulators as a job's, the same way or the other.
 // $job (job): The id of a job on a differential table.
-MATCH (:Job {id: $job})<-[:IN_BATCH]-{0,2}(own:Job {kind: 'activities'})
+MATCH (:Job {id: $job})<-[:IN_BATCH]-{0,2}(own:Job)
 WITH DISTINCT own
 MATCH (own)-[a:ACTIVITY WHERE a.state <> 0]->(p:Protein)<-[b:ACTIVITY WHERE b.state <> 0]-(other)
 WHERE other <> own OR a.contrast <> b.contrast

@@ -6,6 +6,7 @@ WHERE (p.id IN $protein OR p.symbol IN $protein) AND a.state = $state
 RETURN job.param_experiment AS experiment, a.contrast AS contrast, p.symbol AS symbol,
        a.score AS score, a.adjusted AS adjusted, a.drivers AS drivers, job.id AS job,
        COLLECT {
-         MATCH (job)-[:IN_BATCH]->(whole:Job {kind: 'mechanism'}) RETURN whole.id
+         MATCH (job)-[:IN_BATCH]->{0,1}(whole:Job {kind: 'mechanism'})
+         WHERE whole.param_contrasts IS NULL RETURN whole.id
        } AS mechanisms
 ORDER BY abs(score) DESC, job

@@ -87,7 +87,7 @@ SET job.touched = true
 WITH job
 CALL (job) { MATCH ()-[r:PREDICTED {job: job.id}]->() DELETE r }
 CALL (job) {
-  MATCH (job)-[:USES]->()-[:FOUND]->{0,1}()-[r:SCORED|ENRICHED|DOUBTED {by: job.id}]->() DELETE r
+  MATCH (job)-[:USES]->()-[:FOUND]->{0,1}()-[r:!INCLUDES&!STEP&!FOUND {by: job.id}]->() DELETE r
 }
 CALL (job) { MATCH (job)-[:ASKED|HOLDS|FOUND|PROPOSES]->(owned) DETACH DELETE owned }
 CALL (job) { MATCH (job)<-[:ABOUT]-(note:Note) DETACH DELETE note }

@@ -3,8 +3,8 @@
 
 // name: ready_datasets
 MATCH (d:Dataset {state: 'ready'})
-RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version} AS dataset
-ORDER BY d.kind, d.organism, d.name
+RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .credit} AS dataset
+ORDER BY coalesce(d.since, d.loaded_at)
 
 // name: describe_datasets
 MATCH (d:Dataset {state: 'ready'})
@@ -15,7 +15,7 @@ ORDER BY d.kind, d.organism, d.name
 
 // name: version_by_id
 MATCH (d:Version {id: $dataset})
-RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version} AS dataset
+RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .credit} AS dataset
 
 // name: dataset_contributions
 MATCH (d:Version {id: $dataset})
@@ -54,7 +54,8 @@ MATCH (d:Version {id: $dataset})
 OPTIONAL MATCH (old:Dataset {kind: d.kind, name: d.name})
 WHERE old.organism = d.organism OR old:Interactome
 WITH d, old WHERE coalesce(old.id, '') = coalesce($replaces, '')
-SET d:Dataset, d.state = 'ready', old.state = 'deleting'
+SET d:Dataset, d.state = 'ready', old.state = 'deleting',
+    d.since = coalesce(old.since, old.loaded_at, d.loaded_at)
 FOREACH (_ IN CASE d.kind WHEN 'interactome' THEN [1] ELSE [] END | SET d:Interactome)
 REMOVE d.claim, d.holder, old:Dataset:Interactome
 RETURN count(*) AS written
@@ -68,7 +69,7 @@ ORDER BY chunk.position
 // A job holds its load for as long as that attempt runs; the service knows its own loads.
 MATCH (d:Version) WHERE d.state IN ['loading', 'deleting']
 OPTIONAL MATCH (job:Job {id: split(d.holder, '/')[0], state: 'running'})
-RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version} AS dataset,
+RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .credit} AS dataset,
        d.state AS state, d.holder AS holder,
        coalesce(d.holder = job.id + '/' + job.attempt, false) AS held_by_job
 
@@ -98,28 +99,17 @@ MATCH (:Version {id: $dataset})<-[:PINS]-(snapshot)
 MATCH (job:Job {snapshot: snapshot.id})
 RETURN count(job) AS jobs
 
-// name: protein_nodes
-MATCH (n:Protein {organism: $organism})
+// name: labelled_nodes
+MATCH (n:<label> {organism: $organism})
 RETURN collect(elementId(n)) AS nodes
 
-// name: term_nodes
-MATCH (n:GOTerm {organism: $organism})
-RETURN collect(elementId(n)) AS nodes
-
-// name: purge_interactions
-// Each purge locks the version first, since the sweeper may be at the same work.
+// name: purge_links
+// It locks the version first, since the sweeper may be at the same work.
 MATCH (d:Version {id: $dataset}) SET d.touched = true REMOVE d.touched
 WITH d UNWIND $nodes AS node
-MATCH (n)-[r:INTERACTS {interactome: d.name}]->()
-WHERE elementId(n) = node AND (r.dataset = d.id OR d.unmarked AND r.dataset IS NULL)
-WITH r LIMIT $limit
-DELETE r RETURN count(*) AS removed
-
-// name: purge_knowledge
-MATCH (d:Version {id: $dataset}) SET d.touched = true REMOVE d.touched
-WITH d UNWIND $nodes AS node
-MATCH (n)-[r:MEMBER_OF|CURATED|LOCATED_IN|ANNOTATED_WITH|IS_A|PART_OF|REGULATES {dataset: d.id}]->()
+MATCH (n)-[r:<types>]->()
 WHERE elementId(n) = node
+  AND (r.dataset = d.id OR d.unmarked AND r.dataset IS NULL AND r.interactome = d.name)
 WITH r LIMIT $limit
 DELETE r RETURN count(*) AS removed
 
@@ -133,7 +123,7 @@ MATCH (lab:Lab {untidy: true}) WHERE NOT EXISTS { (:Version {state: 'loading'}) 
 SET lab.untidy = true
 WITH lab
 CALL () {
-  MATCH (n:Protein|Pathway|GOTerm|GeneSet) WHERE NOT (n)--() AND NOT n:Moving
+  MATCH (n:<labels>) WHERE NOT (n)--() AND NOT n:Moving
   WITH n LIMIT $limit
   DELETE n RETURN count(*) AS removed
 }

@@ -82,7 +82,7 @@ SET job.state = 'running', job.attempt = job.attempt + 1, job.started_at = datet
     job.worker = $worker
 WITH job MATCH (job)-[:ASKED]->(request)
 RETURN job.id AS id, job.attempt AS attempt, job.kind AS kind, job.owner AS owner,
-       request.inputs AS inputs, request.parts AS parts, request.notes AS notes,
+       job.organism AS organism, request.inputs AS inputs, request.parts AS parts, request.notes AS notes,
        job.snapshot AS snapshot, coalesce(job.plugins, []) AS plugins,
        coalesce(job.code, '') AS code, request:Unlinked AS unlinked
 

@@ -1,53 +1,32 @@
-// A load's statements take columns of equal length. Ends are element ids, which are found
-// faster than by index; they live only as long as the load.
+// A load's statements take `rows`, which are columns of equal length. Ends are element ids, which
+// are found faster than by index; they live only as long as the load. store/graph.py fills in what
+// stands between angle brackets.
+
+// name: find_proteins
+UNWIND $ids AS id
+MATCH (p:Protein {organism: $organism, id: id})
+RETURN collect([id, elementId(p)]) AS pairs
 
 // name: merge_proteins
-UNWIND range(0, size($id) - 1) AS i
-MERGE (p:Protein {organism: $organism, id: $id[i]})
-ON CREATE SET p.symbol = $symbol[i], p.name = $name[i], p.aliases = $aliases[i], p.primary_id = p.id
-FOREACH (_ IN CASE WHEN $primary_id[i] <> p.id THEN [1] ELSE [] END | SET p:Unnamed)
-RETURN count(*) AS written, collect(p.id) AS ids, collect(elementId(p)) AS nodes
+UNWIND range(0, size($rows.id) - 1) AS i
+MERGE (p:Protein {organism: $organism, id: $rows.id[i]})
+ON CREATE SET p.symbol = $rows.symbol[i], p.name = $rows.name[i], p.aliases = $rows.aliases[i],
+              p.primary_id = p.id
+FOREACH (_ IN CASE WHEN $rows.primary_id[i] <> p.id THEN [1] ELSE [] END | SET p:Unnamed)
+RETURN count(*) AS written, collect([p.id, elementId(p)]) AS pairs
 
-// name: create_interactions
-UNWIND range(0, size($tail) - 1) AS i
-MATCH (a) WHERE elementId(a) = $tail[i]
-MATCH (b) WHERE elementId(b) = $head[i]
-CREATE (a)-[:INTERACTS {
-  interactome: $interactome, confidence: $confidence[i], directed: $directed[i],
-  evidence: $evidence[i], publications: $publications[i], sign: $sign[i], dataset: $dataset
-}]->(b)
-RETURN count(*) AS written
+// name: constrain_nodes
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:<label>) REQUIRE (n.organism, n.<key>) IS UNIQUE
 
-// name: merge_pathways
-UNWIND range(0, size($id) - 1) AS i
-MERGE (p:Pathway {organism: $organism, key: $source + ':' + $id[i]})
-SET p.source = $source, p.id = $id[i], p.name = $name[i]
-RETURN count(*) AS written, collect(p.id) AS ids, collect(elementId(p)) AS nodes
+// name: merge_nodes
+UNWIND range(0, size($rows.<key>) - 1) AS i
+MERGE (n:<label> {organism: $organism, <key>: $rows.<key>[i]})
+SET n += {<properties>}
+RETURN count(*) AS written, collect([n.<key>, elementId(n)]) AS pairs
 
-// name: create_memberships
-UNWIND range(0, size($protein) - 1) AS i
-MATCH (a) WHERE elementId(a) = $protein[i]
-MATCH (b) WHERE elementId(b) = $pathway[i]
-CREATE (a)-[:MEMBER_OF {role: $role[i], dataset: $dataset}]->(b)
-RETURN count(*) AS written
-
-// name: create_curated
-UNWIND range(0, size($tail) - 1) AS i
-MATCH (a) WHERE elementId(a) = $tail[i]
-MATCH (b) WHERE elementId(b) = $head[i]
-CREATE (a)-[:CURATED {source: $source, pathway: $pathway[i], dataset: $dataset}]->(b)
-RETURN count(*) AS written
-
-// name: merge_terms
-UNWIND range(0, size($id) - 1) AS i
-MERGE (t:GOTerm {organism: $organism, id: $id[i]})
-SET t.name = $name[i], t.aspect = $aspect[i]
-RETURN count(*) AS written, collect(t.id) AS ids, collect(elementId(t)) AS nodes
-
-// name: create_term_links
-// The type is IS_A, PART_OF, LOCATED_IN or ANNOTATED_WITH.
-UNWIND range(0, size($tail) - 1) AS i
-MATCH (a) WHERE elementId(a) = $tail[i]
-MATCH (b) WHERE elementId(b) = $head[i]
-CREATE (a)-[:$($type[i]) {evidence: $evidence[i], dataset: $dataset}]->(b)
+// name: create_links
+UNWIND range(0, size($rows.tail) - 1) AS i
+MATCH (a) WHERE elementId(a) = $rows.tail[i]
+MATCH (b) WHERE elementId(b) = $rows.head[i]
+CREATE (a)-[:<type> {<properties>}]->(b)
 RETURN count(*) AS written

@@ -35,7 +35,7 @@ RETURN collect([former.id, former.protein]) AS pairs
 
 // name: interactome_versions
 MATCH (d:Version {kind: 'interactome', organism: $organism}) WHERE d.state <> 'loading'
-RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version} AS dataset
+RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .credit} AS dataset
 
 // name: change_former_ids
 // A change is an id, and the protein that it now spells or null. The nodes that will lose or gain

@@ -22,8 +22,9 @@ WITH DISTINCT job
 RETURN job.id AS id ORDER BY job.submitted_at DESC LIMIT $limit
 
 // name: contrasts_of_protein
-MATCH (:Protein {organism: $organism, id: $protein})<-[r:MEASURED|ACTIVITY]-(job:Job)
-RETURN CASE type(r) WHEN 'ACTIVITY' THEN 'activity' ELSE 'job' END AS kind, job.id AS name,
+MATCH (:Protein {organism: $organism, id: $protein})<-[r:MEASURED|ACTIVITY]-(job)
+RETURN CASE WHEN r:ACTIVITY THEN 'activity' WHEN job:Job THEN 'job' ELSE 'experiment' END AS kind,
+       job.id AS name,
        CASE type(r) WHEN 'ACTIVITY' THEN 'its inferred activity' ELSE 'its value' END
          + coalesce(' at ' + nullIf(r.site, ''), '') + ' in ' + r.contrast AS what,
        coalesce(r.value, r.score) AS value

@@ -13,7 +13,9 @@ CALL (job, proteins) {
   WITH i, proteins[i] AS protein
   CREATE (job)-[:INCLUDES {
     rank: $included.rank[i], role: $included.role[i], score: $included.score[i],
-    value: $included.value[i], state: $included.state[i],
+    value: $included.value[i], state: $included.state[i], basis: $included.basis[i],
+    confidence: $included.confidence[i], conflict: nullIf($included.conflict[i], ''),
+    onset: nullIf($included.onset[i], ''), knock_out: $included.knock_out[i],
     former_head: nullIf($proteins[i], protein.id)
   }]->(protein)
   RETURN count(*) AS included
@@ -22,8 +24,9 @@ CALL (proteins) {
   UNWIND range(0, size($tail) - 1) AS i
   WITH i, proteins[$tail[i]] AS a, proteins[$head[i]] AS b
   CREATE (a)-[:PREDICTED {
-    job: $job, method: $method, rank: $rank[i], score: $score[i], directed: $directed[i],
-    sign: $sign[i], former_tail: nullIf($proteins[$tail[i]], a.id),
+    job: $job, method: $method, rank: $predicted.rank[i], score: $predicted.score[i],
+    directed: $predicted.directed[i], sign: $predicted.sign[i], disputed: $predicted.disputed[i],
+    transcriptional: $predicted.transcriptional[i], former_tail: nullIf($proteins[$tail[i]], a.id),
     former_head: nullIf($proteins[$head[i]], b.id)
   }]->(b)
   RETURN count(*) AS predicted
@@ -44,65 +47,50 @@ FOREACH (position IN range(0, size($steps[i]) - 1) |
     }]->(protein)))
 RETURN count(*) AS written
 
-// name: write_scores
-// A pathway or a term that has been deleted since the job was submitted gets a bare node again.
-UNWIND $rows AS row
-MATCH (scored:Job {id: row.job})
-MERGE (pathway:Pathway {organism: $organism, key: row.pathway})
-ON CREATE SET pathway.source = split(row.pathway, ':')[0],
-              pathway.id = substring(row.pathway, size(split(row.pathway, ':')[0]) + 1)
-CREATE (scored)-[r:SCORED]->(pathway) SET r = row.scores, r.by = $job
+// name: create_job_links
+// store/graph.py fills in a piece for the start, one for the end, the type and the properties.
+<start>
+WITH start, i, $to[i] AS id
+<end>
+CREATE (start)-[:<type> {<properties>}]->(node)
 RETURN count(*) AS written
 
-// name: write_enrichment
-// A group is a path's number, or 0 for all the job's proteins. Terms are GO's unless they are of
-// a collection of gene sets.
-MATCH (subject:Job {id: $subject})
-WITH subject, [subject] + COLLECT {
-  MATCH (subject)-[:FOUND]->(path) RETURN path ORDER BY path.number
-} AS groups
-UNWIND $rows AS row
-CALL (row) {
-  WITH row WHERE $collection IS NULL
-  MERGE (term:GOTerm {organism: $organism, id: row.term}) ON CREATE SET term.name = row.name
-  RETURN term
-  UNION ALL
-  UNWIND [x IN [$collection] WHERE x IS NOT NULL] AS collection
-  MERGE (term:GeneSet {collection: collection, id: row.term}) SET term.name = row.name RETURN term
-}
-WITH row, term, groups[row.group] AS group
-CREATE (group)-[:ENRICHED {p: row.p, adjusted: row.adjusted, by: $job}]->(term)
-RETURN count(*) AS written
+// name: start_at_jobs
+UNWIND range(0, size($to) - 1) AS i
+MATCH (start:Job {id: coalesce($jobs[i], $job)})
 
-// name: write_proteins_doubt
-MATCH (subject:Job {id: $subject})
-UNWIND range(0, size($protein) - 1) AS i
-WITH subject, i, $protein[i] AS id
+// name: start_at_paths
+WITH COLLECT {
+  MATCH (:Job {id: $jobs[0]})-[:FOUND]->(path) RETURN path ORDER BY path.number
+} AS paths
+UNWIND range(0, size($to) - 1) AS i
+WITH i, paths[$paths[i] - 1] AS start
+
+// name: end_at_any
+// A node that has been deleted since the job was submitted comes back bare.
+MERGE (node:<label> {organism: $organism, id: id})
+
+// name: end_at_Protein
 // include: protein_by_id
-CREATE (subject)-[:DOUBTED {
-  test: $test, frequency: $frequency[i], by: $job, former_head: nullIf(id, protein.id)
-}]->(protein)
-RETURN count(*) AS written
+WITH start, i, id, protein AS node
 
-// name: write_interactions_doubt
-MATCH (subject:Job {id: $subject})
-UNWIND range(0, size($tail) - 1) AS i
-WITH subject, i, $tail[i] AS id
-// include: protein_by_id
-CREATE (subject)-[:DOUBTED {
-  test: $test, head: $head[i], frequency: $frequency[i], by: $job,
-  former_head: nullIf(id, protein.id)
-}]->(protein)
-RETURN count(*) AS written
+// name: end_at_Pathway
+MERGE (node:Pathway {organism: $organism, key: id})
+ON CREATE SET node.source = split(id, ':')[0], node.id = substring(id, size(split(id, ':')[0]) + 1)
 
-// name: write_candidates
-MATCH (job:Job {id: $job})
-UNWIND $rows AS row
-CREATE (job)-[:PROPOSES]->(candidate:Candidate) SET candidate = row.properties
-WITH candidate, row
-CALL (candidate, row) {
-  UNWIND row.proteins AS id
+// name: end_at_GOTerm
+// The id of a term is a list of that, its name and its collection.
+MERGE (node:GOTerm {organism: $organism, id: id[0]}) ON CREATE SET node.name = id[1]
+
+// name: end_at_GeneSet
+MERGE (node:GeneSet {collection: id[2], id: id[0]}) SET node.name = id[1]
+
+// name: end_at_Candidate
+// A candidate is the job's own. In the place of an id it has its `properties` and `proteins`.
+CREATE (node:Candidate) SET node = id.properties
+WITH start, i, node, id.proteins AS involved
+CALL (node, involved) {
+  UNWIND involved AS id
   // include: protein_by_id
-  CREATE (candidate)-[:INVOLVES {former_head: nullIf(id, protein.id)}]->(protein)
+  CREATE (node)-[:INVOLVES {former_head: nullIf(id, protein.id)}]->(protein)
 }
-RETURN count(*) AS written

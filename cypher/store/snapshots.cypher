@@ -6,7 +6,7 @@ MATCH (snapshot:Snapshot {id: $snapshot})
 RETURN snapshot.lookups AS lookups,
        COLLECT {
          MATCH (snapshot)-[:PINS]->(d) WITH d ORDER BY d.kind, d.organism, d.name
-         RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version}
+         RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .credit}
        } AS versions
 
 // name: pin_snapshot

@@ -79,3 +79,12 @@ CALL (job) {
 MATCH (job)-[:FOUND]->(path)-[step:STEP]->(p)
 WITH step, p, $paths[path.number - 1][step.position - 1] AS end WHERE end[0] <> end[1]
 SET step.former_head = end[1], step.former_head_symbol = end[2]
+
+// name: jobs_with_untyped_requests
+// Jobs have recorded their code since requests have been typed.
+MATCH (job:Job)-[:ASKED]->(request) WHERE job.code IS NULL AND request.typed IS NULL
+RETURN job.id AS id ORDER BY COUNT { (job)-[:IN_BATCH]->+() }, job.submitted_at
+
+// name: rewrite_request
+MATCH (job:Job {id: $job})-[:ASKED]->(request)
+SET request += $request, request.typed = true, job.snapshot = coalesce($snapshot, job.snapshot)

@@ -1,16 +1,17 @@
 """What differs between two results, in what was asked and in what was found."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pathloom.analysis.filters import describe_filters
 from pathloom.errors import listed
+from pathloom.knowledge.filters import describe_filters
 from pathloom.knowledge.fingerprints import learned_notes
 from pathloom.model.pairs import by_pair
+from pathloom.model.protein_values import Values, as_values
 from pathloom.model.symbols import with_symbols
 from pathloom.result import Result
 
@@ -18,6 +19,7 @@ ABSENT = "-"
 FILTER = "filter "
 # What a stored result records of its question, beside the filters.
 RECORDED = ("interactome", "pathway", "model", "knowledge")
+DATA = ("experiment", "contrasts", "background")
 # Fewer shared ranks than this say nothing about order.
 FEWEST_TO_CORRELATE = 3
 
@@ -68,8 +70,12 @@ def compare(
     for (role, side), some in terminals.groupby(["role", "found_in"]):
         names = listed(symbols.get(protein, protein) for protein in some["protein"])
         sentences.append(f"Only the {side} has these {role}s: {names}.")
-    if terminals.empty:
-        sentences.append("The sources and targets are the same.")
+    if differing := list(_differing_values(first, second, symbols)):
+        sentences += differing
+    elif terminals.empty and not settings["setting"].isin(DATA).any():
+        sentences.append(
+            f"The {'lists' if 'hit' in _lists(first) else 'sources and targets'} are the same."
+        )
 
     tables = {
         "settings": settings,
@@ -99,6 +105,9 @@ def compare(
 def _settings(first: Result, second: Result, symbols: Mapping[str, str]) -> pd.DataFrame:
     def asked(result: Result) -> dict[str, Any]:
         recorded = {name: result.provenance.get(name) or "none" for name in RECORDED}
+        recorded |= {name: result.provenance[name] for name in DATA if name in result.provenance}
+        recorded["background"] = result.provenance.get("lists", {}).get("background", "none")
+        recorded |= _datasets(result)
         filters = describe_filters(result.provenance, symbols)
         filters = {FILTER + name: words for name, words in filters.items()}
         return {"method": result.method, **recorded, **result.parameters, **filters}
@@ -117,14 +126,50 @@ def _settings(first: Result, second: Result, symbols: Mapping[str, str]) -> pd.D
     return pd.DataFrame(rows, columns=["setting", "first", "second"], dtype=str)
 
 
+def _datasets(result: Result) -> dict[str, str]:
+    """The name and version of what it read of each kind, beside its interactome."""
+    read: dict[str, list[str]] = {}
+    for each in result.provenance.get("datasets", ()):
+        if (each["kind"], each["name"]) != ("interactome", result.provenance.get("interactome")):
+            kind = "signed network" if each["kind"] == "interactome" else each["kind"]
+            read.setdefault(kind, []).append(f"{each['name']} ({each['checksum'][:8]})")
+    return {kind: ", ".join(names) for kind, names in read.items()}
+
+
+def _lists(result: Result) -> dict[str, Values]:
+    """Its inputs with their values, by role. An older result shows those that it contains."""
+    recorded, proteins = result.provenance.get("lists", {}), result.proteins
+    shown = proteins.set_index("protein")["value"].dropna() if "value" in proteins else {}
+    hits = result.inputs.difference(result.sources, result.targets)
+    lists = {}
+    for role, name, ids in (
+        ("source", "sources", result.sources),
+        ("target", "targets", result.targets),
+        ("hit", "proteins", hits),
+    ):
+        values = as_values(recorded.get(name) or {each: shown.get(each) for each in ids}, name)
+        lists[role] = dict.fromkeys(ids) | values
+    return {role: values for role, values in lists.items() if values}
+
+
 def _terminals(first: Result, second: Result) -> pd.DataFrame:
+    ones, others = _lists(first), _lists(second)
     rows = [
         (protein, role, side)
-        for role in ("source", "target")
-        for side, one, other in (("first", first, second), ("second", second, first))
-        for protein in sorted({*getattr(one, f"{role}s")} - {*getattr(other, f"{role}s")})
+        for role in {**ones, **others}
+        for side, one, other in (("first", ones, others), ("second", others, ones))
+        for protein in sorted(one.get(role, {}).keys() - other.get(role, {}).keys())
     ]
     return pd.DataFrame(rows, columns=["protein", "role", "found_in"], dtype=str)
+
+
+def _differing_values(first: Result, second: Result, symbols: Mapping[str, str]) -> Iterator[str]:
+    others = _lists(second)
+    for role, values in _lists(first).items():
+        other = others.get(role, {})
+        if differing := [each for each in values if other.get(each, values[each]) != values[each]]:
+            names = listed(sorted(symbols.get(each) or each for each in differing))
+            yield f"These {role}s have other values in the first than in the second: {names}."
 
 
 def _side_by_side(first: pd.Series, second: pd.Series) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from pathloom.knowledge.knowledge import Knowledge
 from pathloom.model.pairs import as_pairs
 from pathloom.model.pathway import Pathway
 
@@ -56,3 +57,10 @@ def _look_up(
     inside = set(own)
     statuses = ["pathway" if key in inside else known.get(key, "new") for key in keys]
     return pd.Series(statuses, index, dtype=str, name="status")
+
+
+def curation_of(knowledge: Knowledge) -> Curation:
+    pathways = knowledge.pathways.values()
+    return knowledge.remember(
+        "curation", knowledge.datasets("pathways"), lambda: Curation(pathways)
+    )

@@ -12,7 +12,7 @@ from pydantic import Field
 from pathloom.analysis.repeats import Tables, repeat
 from pathloom.errors import InputError
 from pathloom.methods.registry import Method, Options
-from pathloom.methods.running import prepare, run
+from pathloom.methods.running import run
 from pathloom.model.network import Floats, Ints, Mask, Network, frozen, per_network
 from pathloom.model.pairs import ENDS, as_pairs, by_pair
 from pathloom.model.parameters import Parameters
@@ -35,7 +35,8 @@ class DoubtOptions(Parameters):
     draws: int = Field(100, ge=1, le=10_000)
     """How many times to repeat the job."""
     noise: float = Field(0.3, ge=0, le=3)
-    """For robustness: each cost is multiplied by exp(noise x a standard normal number)."""
+    """For robustness: each cost is multiplied by exp(noise x a standard normal number). For a
+    method that reads no weights, a third of this is the share of interactions left out."""
     seed: int = Field(0, ge=0)
     """The same seed gives the same draws."""
 
@@ -61,7 +62,8 @@ def robustness(
     method, network, sources, targets, **inputs
         As for ``pathloom.run``.
     noise
-        Each cost is multiplied by exp(noise x a standard normal number).
+        Each cost is multiplied by exp(noise x a standard normal number). A method that reads no
+        weights loses a third of this share of the interactions instead.
     draws
         How many noisy runs.
     seed
@@ -82,10 +84,9 @@ def robustness(
     [1.0, 1.0, 1.0]
     """
     options = DoubtOptions.parse({"noise": noise, "draws": draws, "seed": seed}, "robustness")
-    asked = {**inputs, **(parameters or {})}
-    result = run(method, network, sources, targets, **asked)
-    chosen, problem, settings, _ = prepare(method, network, sources, targets, **asked)
-    tables = summarise(result, [tally(chosen, problem, settings, options, range(draws))], options)
+    result = run(method, network, sources, targets, **{**inputs, **(parameters or {})})
+    assert result.posed is not None
+    tables = summarise(result, [tally(*result.posed.as_searched(), options, range(draws))], options)
     return {name: with_symbols(table, result.symbols) for name, table in tables.items()}
 
 
@@ -100,7 +101,8 @@ def tally(
     """
     proteins: Counter[str] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
-    vary = _with_noise if options.test == "robustness" else _with_random_inputs
+    noisy = _with_noise if method.weighted else _with_gaps
+    vary = noisy if options.test == "robustness" else _with_random_inputs
 
     def once(draw: int) -> None:
         varied = vary(problem, options, np.random.default_rng([options.seed, draw]))
@@ -158,6 +160,13 @@ def _with_noise(problem: Problem, options: DoubtOptions, random: np.random.Gener
 
     network, signed = noisy(problem.network), problem.signed_network
     return replace(problem, network=network, signed_network=signed and noisy(signed))
+
+
+def _with_gaps(problem: Problem, options: DoubtOptions, random: np.random.Generator) -> Problem:
+    """A method that sees only which interactions there are loses some of them, at random."""
+    interaction_of_arc, count = _interaction_numbers(problem.network)
+    kept = random.random(count) >= options.noise / 3
+    return replace(problem, network=problem.network.restrict(arcs=kept[interaction_of_arc]))
 
 
 @per_network

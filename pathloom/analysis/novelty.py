@@ -12,8 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathloom.errors import listed
+from pathloom.knowledge.knowledge import Knowledge
+from pathloom.knowledge.registry import dataset_kind
 from pathloom.model.pairs import ENDS, as_pairs
 from pathloom.model.pathway import Pathway
+from pathloom.model.sites import split_site
+from pathloom.result import Result
 
 # From the best known to the least. A prediction takes the first that applies.
 KNOWN = ("this pathway", "known elsewhere", "published")
@@ -154,3 +158,33 @@ class Literature:
 
         columns = ["novelty", "known_in", "references"]
         return pd.DataFrame(map(describe, records), index, columns, dtype=str)
+
+
+def literature_of(knowledge: Knowledge, results: Iterable[Result]) -> Literature:
+    """Every pathway, interactome, table of kinase sites and gene set of the organism.
+
+    Signs count as curation only in the public networks and in those that the results read. Another
+    member's signed file may well hold the very finding in question.
+    """
+    source, organism = knowledge.source, knowledge.organism
+    read = (each for result in results for each in result.provenance.get("datasets", ()))
+    trusted = {each["name"] for each in read if each["kind"] == "interactome"}
+    trusted |= {knowledge.interactome.name, *dataset_kind("interactome").usual}
+    loaded = [source.all(kind, organism) for kind in ("interactome", "regulons", "gene-sets")]
+
+    def gathered() -> Literature:
+        tables = {}
+        for each in loaded[0]:
+            if (table := knowledge.get("interactome", each.name).interactions) is not None:
+                tables[each.name] = table if each.name in trusted else table.assign(sign=0)
+        for each in loaded[1]:
+            if (regulons := knowledge.get("regulons", each.name)).target_kind == "sites":
+                heads = [split_site(site)[0] for site in regulons.table["target"].tolist()]
+                pairs = {"tail": regulons.table["regulator"], "head": heads, "sign": 1}
+                tables[f"kinase sites {each.name}"] = pd.DataFrame(pairs)
+        sets = knowledge.get("gene-sets", [each.name for each in loaded[2]]) or {}
+        return Literature(tuple(knowledge.pathways.values()), tables, sets)
+
+    knowledge.read |= {each: None for of_kind in loaded for each in of_kind}
+    key = tuple(loaded), knowledge.datasets("pathways"), frozenset(trusted)
+    return knowledge.remember("literature", key, gathered)

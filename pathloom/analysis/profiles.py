@@ -1,17 +1,15 @@
 """Choose the samples and genes of an expression matrix, and put it on a logarithmic scale."""
 
-import re
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from pathloom.errors import InputError, listed
+from pathloom.errors import InputError
 from pathloom.model.network import Floats
 from pathloom.model.parameters import Parameters
+from pathloom.model.samples import choose_samples
 from pathloom.report import Report
 
 FEWEST_SAMPLES = 3
@@ -52,24 +50,6 @@ def usable_profiles(matrix: pd.DataFrame, options: ProfileOptions, report: Repor
     matrix = matrix[complete].sort_index(kind="stable")
     values = _logarithms(matrix.to_numpy(float), options.scale, report)
     return pd.DataFrame(values, matrix.index, matrix.columns)
-
-
-def choose_samples(matrix: pd.DataFrame, patterns: Sequence[str]) -> pd.DataFrame:
-    """The columns that match a pattern. A GEO sample matches by its accession or by its title."""
-    spellings = []
-    for name in map(str, matrix.columns):
-        geo = re.fullmatch(r"(GSM\d+) (.+)", name)
-        spellings.append([name, *(geo.groups() if geo else ())])
-    chosen = np.full(matrix.shape[1], not patterns)
-    for pattern in patterns:
-        matches = [
-            pattern in names or any(fnmatchcase(name, pattern) for name in names)
-            for names in spellings
-        ]
-        if not any(matches):
-            raise InputError(f"No sample matches {pattern!r}. There are: {listed(matrix.columns)}.")
-        chosen |= matches
-    return matrix.loc[:, chosen]
 
 
 def _logarithms(values: Floats, scale: str, report: Report) -> Floats:

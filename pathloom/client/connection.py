@@ -52,11 +52,7 @@ class Connection:
         )
 
     def send(self, verb: str, path: str, body: Any = None, **query: Any) -> httpx.Response:
-        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
-        try:
-            content = None if body is None else orjson.dumps(body, _plain, options)
-        except orjson.JSONEncodeError as error:
-            raise InputError(f"A value cannot be sent to the service: {error}.") from None
+        content = None if body is None else _encoded(body)
         headers = {"Content-Type": "application/json"}
         with self._request(verb, path, query, content=content, headers=headers) as response:
             response.read()
@@ -67,12 +63,7 @@ class Connection:
 
     def upload(self, path: str, field: str, files: Sequence[Path], **query: Any) -> Any:
         """Send files, announce the service's progress, and return its answer."""
-        announce("Uploading")
-        with ExitStack() as stack:
-            try:
-                parts = [(field, (f.name, stack.enter_context(f.open("rb")))) for f in files]
-            except OSError as error:
-                raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from None
+        with _opened(field, files) as parts:
             headers = {"Accept": "application/x-ndjson"}
             with self._request("POST", path, query, files=parts, headers=headers) as response:
                 for line in response.iter_lines():
@@ -83,6 +74,12 @@ class Connection:
                         return item.get("result", item)
                     announce(item["stage"], item["progress"])
         raise UnavailableError("The service stopped during the load. Run it again.")
+
+    def json_with_files(self, path: str, files: Sequence[Path], request: Any) -> Any:
+        with _opened("files", files) as parts:
+            form = {"request": _encoded(request).decode()}
+            with self._request("POST", path, {}, files=parts, data=form) as response:
+                return orjson.loads(response.read())
 
     @contextmanager
     def _request(
@@ -102,6 +99,24 @@ class Connection:
                 f"The service at {self.url} is not answering ({error}). "
                 "Check `pathloom status`, or try again shortly."
             ) from None
+
+
+def _encoded(body: Any) -> bytes:
+    try:
+        return orjson.dumps(body, _plain, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    except orjson.JSONEncodeError as error:
+        raise InputError(f"A value cannot be sent to the service: {error}.") from None
+
+
+@contextmanager
+def _opened(field: str, files: Sequence[Path]) -> Iterator[list[Any]]:
+    announce("Uploading")
+    with ExitStack() as stack:
+        try:
+            parts = [(field, (f.name, stack.enter_context(f.open("rb")))) for f in files]
+        except OSError as error:
+            raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from None
+        yield parts
 
 
 def _error(described: dict[str, str]) -> PathloomError:

@@ -3,15 +3,16 @@
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pathloom.client.connection import Connection, route
-from pathloom.client.table_requests import with_table
-from pathloom.errors import InputError, JobError, UnavailableError
+from pathloom.client.experiments import experiment_files
+from pathloom.errors import JobError, UnavailableError
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
+from pathloom.model.findings import Findings
 from pathloom.model.protein_values import as_values, plain
+from pathloom.runtime.folders import files_of
 from pathloom.runtime.progress import announce
 
 if TYPE_CHECKING:
@@ -49,25 +50,6 @@ def connect(url: str | None = None, token: str | None = None) -> "Lab":
     return Lab(Connection(url, token))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Findings:
-    """The result of a job that is not a network. ``findings["scores"]`` is one of its tables."""
-
-    tables: dict[str, "pd.DataFrame"]
-    summary: Record
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self.summary.get("notes", []))
-
-    def __getitem__(self, table: str) -> "pd.DataFrame":
-        return self.tables[table]
-
-    def __repr__(self) -> str:
-        sizes = (f"{name}: {len(table):,} rows" for name, table in self.tables.items())
-        return "\n".join([f"<Findings: {', '.join(sizes)}>", *self.notes])
-
-
 class Lab:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -89,9 +71,6 @@ class Lab:
 
     def start(self, kind: str, **request: Any) -> "Job":
         """Submit any kind of job, such as ``batch``, ``evaluation`` or ``candidates``."""
-        reading: list[str] = []
-        if "values" in request:
-            request, reading = with_table(self.connection, request)
         for role in request.keys() & {*PROTEIN_INPUTS, "candidates"}:
             if isinstance(request[role], os.PathLike):
                 as_role = role if role in ("sources", "targets") else None
@@ -99,19 +78,28 @@ class Lab:
             elif not isinstance(request[role], str | None):
                 request[role] = plain(as_values(request[role], role))
         given = {name: value for name, value in request.items() if value is not None}
+        with experiment_files(given) as files:
+            if files:
+                path = route("experiments", "jobs", kind)
+                return Job(self, self.connection.json_with_files(path, files, given))
         path = "jobs" if kind == "reconstruction" else route("jobs", kind)
-        return Job(self, self.connection.json("POST", path, given) | {"reading": reading})
+        return Job(self, {"reading": [], **self.connection.json("POST", path, given)})
 
     def mechanism(
         self, table: Any, figure: str | os.PathLike[str] | None = None, **request: Any
     ) -> "Result":
-        """Take a differential table through activities, upstream and causal, and wait.
+        """Find what an experiment says was switched on or off, and through what, and wait.
 
-        Args:
-            table: A file, a Series by name, or a DataFrame with a column for each contrast.
-            figure: A PNG, SVG or PDF file in which to draw the mechanism, if there is one.
-            **request: What ``pathloom.mechanism`` and ``read_measurements`` take, with stored
-                things given by name; also ``interactome``, ``experiment``, ``note`` and ``tags``.
+        Parameters
+        ----------
+        table
+            A stored experiment's name; or a file, a Series by name, a DataFrame with a column for
+            each contrast, or a list of those, which are then stored as one experiment.
+        figure
+            A PNG, SVG or PDF file in which to draw the mechanism, if there is one.
+        **request
+            What ``pathloom.mechanism`` and ``read_experiment`` take, with stored things given by
+            name; also ``interactome``, ``experiment``, ``note`` and ``tags``.
         """
         result: Any = self.start("mechanism", values=table, **request).result()
         if figure is not None and len(result.edges):
@@ -195,7 +183,7 @@ class Lab:
 
     def load(self, kind: str, *paths: str | os.PathLike[str], **options: Any) -> Record:
         """Load files, or a folder's files, as an interactome, names, pathways, go and so on."""
-        files = list(dict.fromkeys(f for path in map(Path, paths) for f in _files_of(path, kind)))
+        files = files_of(map(Path, paths), kind)
         loaded: Record = self.connection.upload(route("datasets", kind), "files", files, **options)
         return loaded
 
@@ -236,10 +224,14 @@ class Lab:
     ) -> Record:
         """How the lab would read a file: its ``columns``, ``rows``, ``counts`` and any ``refusal``.
 
-        Args:
-            path: The file, which is not stored.
-            kind: What to read it as, such as list or interactome; by default the likeliest.
-            **options: The options of that kind of load, such as ``contrast`` or ``sign_column``.
+        Parameters
+        ----------
+        path
+            The file, which is not stored.
+        kind
+            What to read it as, such as list or interactome; by default the likeliest.
+        **options
+            The options of that kind of load, such as ``contrast`` or ``sign_column``.
         """
         found: Record = self.connection.upload(
             "files/inspect", "file", [Path(path)], kind=kind, **options
@@ -379,20 +371,6 @@ class Job:
     def _update(self, verb: str, *action: str, body: Any = None, **query: Any) -> "Job":
         self.record |= self._connection.json(verb, route("jobs", self.id, *action), body, **query)
         return self
-
-
-def _files_of(path: Path, kind: str) -> list[Path]:
-    if path.is_dir():
-        files = sorted(file for file in path.iterdir() if file.is_file() and file.name[0] != ".")
-        if not files:
-            raise InputError(f"The folder {path} holds no files.")
-        return files
-    # A NetPath pathway is two files, and naming either is enough.
-    for own, other in (("-edges", "-nodes"), ("-nodes", "-edges")):
-        sibling = path.with_name(path.name.replace(own, other))
-        if kind == "pathways" and sibling != path and sibling.is_file():
-            return [path, sibling]
-    return [path]
 
 
 def _frame(records: list[Record]) -> "pd.DataFrame":

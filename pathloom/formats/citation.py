@@ -1,6 +1,6 @@
 """The paragraph that a paper's methods section needs in order to report a result."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pathloom.errors import listed
@@ -19,6 +19,12 @@ ULM = (
     "biological activities from omics data. Bioinformatics Advances 2, vbac016."
 )
 _TOLD_IN_PROSE = {"interactome", "checksum", "job", "pathway", "subgraph", "augments", "version"}
+_TOLD_IN_PROSE |= {"datasets", "knowledge", "lists"}
+CALLED = {
+    "interactome": "the signed network",
+    "go": "the Gene Ontology",
+    "gene-sets": "the gene sets",
+}
 
 
 def methods_paragraph(result: "Result") -> str:
@@ -41,9 +47,7 @@ def methods_paragraph(result: "Result") -> str:
     sentences = [f"We reconstructed {subject} with {software}{how}."]
     if result.parameters:
         sentences.append(f"The parameters were {_settings(result.parameters)}.")
-    sentences += [*_network(known), *_terminals(result), *_outcome(result)]
-    if knowledge := known.pop("knowledge", None):
-        sentences.append(f"It also drew on {_series([KNOWLEDGE.get(e, e) for e in knowledge])}.")
+    sentences += [*_networks(known, result), *_terminals(result), *_outcome(result)]
     if "augments" in known:
         sentences.append(f"Its proteins were taken from the result of job {known['augments']}.")
     if trained_on := known.pop(TRAINED_ON, None):
@@ -100,21 +104,50 @@ def _method(name: str) -> tuple[str, list[str]]:
     return f", using the {own} method", references
 
 
-def _network(known: Mapping[str, Any]) -> list[str]:
-    sentences = []
-    checksum = f" (checksum {known['checksum']})" if "checksum" in known else ""
-    if "interactome" in known:
-        sentences.append(f"The network was the interactome “{known['interactome']}”{checksum}.")
-    elif checksum:
-        sentences.append(f"The network's checksum was {known['checksum']}.")
+def _networks(known: Mapping[str, Any], result: "Result") -> Iterator[str]:
+    read, own = known.get("datasets", []), known.get("interactome")
+    signed = [each for each in read if each["kind"] == "interactome" and each["name"] != own]
+    method = all_methods().get(result.method)
+    only_signed = result.method == "mechanism" or (
+        method and "signed_network" in method.default_options.needs()
+    )
+    if signed and only_signed:
+        yield f"The network was {_dataset(signed[0], 'the signed network')}."
+        read = [each for each in read if each["kind"] != "interactome"]
+    elif own:
+        credited = [each for each in read if (each["kind"], each["name"]) == ("interactome", own)]
+        described = credited[0] if credited else {"name": own, "checksum": known.get("checksum")}
+        yield f"The network was {_dataset(described, 'the interactome')}."
+        read = [each for each in read if each not in credited]
+    elif "checksum" in known:
+        yield f"The network's checksum was {known['checksum']}."
+    if read:
+        yield f"It also drew on {_series([_dataset(each) for each in read])}."
+    elif knowledge := known.get("knowledge"):
+        yield f"It also drew on {_series([KNOWLEDGE.get(each, each) for each in knowledge])}."
     restrictions = known.get("subgraph")
     if isinstance(restrictions, Mapping):
         # A floor of 0 restricts nothing, whereas an expression level of 0 may.
         active = (each for each in restrictions.items() if each != ("min_confidence", 0))
         restrictions = _settings({name: value for name, value in active if _is_set(value)})
     if restrictions:
-        sentences.append(f"The search was restricted to a subgraph with {_value(restrictions)}.")
-    return sentences
+        yield f"The search was restricted to a subgraph with {_value(restrictions)}."
+
+
+def datasets_in_words(read: list[Mapping[str, Any]]) -> str:
+    return _series(
+        [
+            _dataset(each, "the interactome" if each["kind"] == "interactome" else None)
+            for each in read
+        ]
+    )
+
+
+def _dataset(each: Mapping[str, Any], called: str | None = None) -> str:
+    called = called or CALLED.get(each["kind"], f"the {each['kind']}")
+    facts = [each.get("credit"), each.get("checksum") and f"checksum {each['checksum']}"]
+    told = "; ".join(filter(None, facts))
+    return f"{called} “{each['name']}”" + f" ({told})" * bool(told)
 
 
 def _terminals(result: "Result") -> list[str]:
@@ -123,12 +156,26 @@ def _terminals(result: "Result") -> list[str]:
     proteins = result.proteins
     hits = proteins["protein"][proteins["role"] == "hit"].tolist() if "role" in proteins else []
     for role, given in (("source", result.sources), ("target", result.targets), ("hit", hits)):
-        names = sorted(f"{symbols[each]} ({each})" if each in symbols else each for each in given)
+        values = result.provenance.get("lists", {}).get(f"{role}s")
+        # Only where signs are read does a source's sign say that it was switched on or off.
+        signs = (
+            values
+            if isinstance(values, Mapping) and role == "source" and "state" in proteins
+            else {}
+        )
+        names = sorted(_protein(each, symbols, signs.get(each)) for each in given)
         if len(names) == 1:
             sentences.append(f"The {role} was {names[0]}.")
         elif names:
             sentences.append(f"The {len(names):,} {role}s were {_series(names)}.")
     return sentences
+
+
+def _protein(protein: str, symbols: Mapping[str, str], sign: float | None) -> str:
+    facts = [protein] * (protein in symbols) + [
+        "activated" if sign and sign > 0 else "inhibited"
+    ] * bool(sign)
+    return symbols.get(protein, protein) + f" ({', '.join(facts)})" * bool(facts)
 
 
 def _outcome(result: "Result") -> list[str]:

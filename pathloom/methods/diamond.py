@@ -35,7 +35,7 @@ class DiamondOptions(Options):
         return {"proteins"}
 
 
-@method("diamond", CITATION, question="hits")
+@method("diamond", CITATION, question="hits", weighted=False)
 def diamond(problem: Problem, options: DiamondOptions) -> Result:
     """Add to a list, one at a time, the protein with the most surprising number of links to it.
 

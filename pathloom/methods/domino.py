@@ -46,7 +46,7 @@ class DominoOptions(Options):
         return {"proteins"}
 
 
-@method("domino", CITATION, question="hits")
+@method("domino", CITATION, question="hits", weighted=False)
 def domino(problem: Problem, options: DominoOptions) -> Result:
     """Find the small, connected modules in which a list's proteins gather.
 

@@ -42,7 +42,7 @@ class NetsearchOptions(LengthOptions):
         return {"sources", "targets", "expression"}
 
 
-@method("netsearch", CITATION)
+@method("netsearch", CITATION, weighted=False)
 def netsearch(problem: Problem, options: NetsearchOptions) -> Result:
     """The paths on which most proteins belong to the same few clusters of expression.
 

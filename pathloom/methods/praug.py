@@ -110,6 +110,7 @@ def augment(base: Method) -> Method:
         False,
         base.values,
         base.question,
+        base.weighted,
     )
 
 

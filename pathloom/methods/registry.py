@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import entry_points
 from typing import Any, Literal, TypeVar, get_type_hints
 
 from pathloom.errors import NotFoundError
@@ -13,9 +12,7 @@ from pathloom.model.protein_values import Values
 from pathloom.model.questions import Question
 from pathloom.problem import Problem
 from pathloom.result import Result
-from pathloom.runtime.plugins import modules_in
-
-ENTRY_POINT_GROUP = "pathloom.methods"
+from pathloom.runtime.plugins import load_plugins, modules_in
 
 ValueUse = Literal["ignored", "weights", "signed"]
 Function = TypeVar("Function", bound=Callable[[Problem, Any], Result])
@@ -39,6 +36,9 @@ class Options(Parameters):
         """The other fields of ``Problem`` that the method uses if they are given."""
         return set()
 
+    def reads(self) -> set[str]:
+        return self.needs() | self.takes()
+
 
 @dataclass(frozen=True)
 class Method:
@@ -53,6 +53,8 @@ class Method:
     augmentable: bool = True
     values: ValueUse = "ignored"
     question: Question = "routes"
+    # Whether it reads how confident each interaction is.
+    weighted: bool = True
 
     @property
     def default_options(self) -> Options:
@@ -77,6 +79,7 @@ def method(
     *,
     values: ValueUse = "ignored",
     question: Question = "routes",
+    weighted: bool = True,
 ) -> Callable[[Function], Function]:
     """Register ``function(problem, options)``. The type of ``options`` gives its parameters.
 
@@ -94,6 +97,9 @@ def method(
     question
         Where users find it: among the methods for "routes" from sources to targets, for
         "measurements", or for a list of "hits".
+    weighted
+        Whether it reads the confidence of interactions. If not, a test of robustness leaves some
+        interactions out, where it would otherwise add noise to their weights.
     """
 
     def register(function: Function) -> Function:
@@ -101,9 +107,8 @@ def method(
             raise ValueError(f"Two methods are called {name!r}; rename {function.__qualname__}.")
         options = get_type_hints(function)["options"]
         description = inspect.getdoc(function) or ""
-        _registered[name] = Method(
-            name, function, options, description, citation, None, augmentable, values, question
-        )
+        traits = augmentable, values, question, weighted
+        _registered[name] = Method(name, function, options, description, citation, None, *traits)
         _with_variants.cache_clear()
         return function
 
@@ -131,8 +136,7 @@ def find_method(name: str) -> Method:
 @cache
 def _import_methods() -> None:
     modules_in("pathloom.methods")
-    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
-        entry_point.load()
+    load_plugins()
 
 
 @cache

@@ -2,22 +2,64 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from pathloom.errors import InputError
-from pathloom.inputs import INPUTS, PROTEIN_INPUTS
-from pathloom.knowledge.fingerprints import mark_learned
-from pathloom.knowledge.posing import pose
+from pathloom.inputs import INPUTS
+from pathloom.knowledge.filters import Filters
+from pathloom.knowledge.fingerprints import TRAINED_ON, mark_learned
+from pathloom.knowledge.knowledge import Knowledge
+from pathloom.knowledge.posing import (
+    lists_of,
+    on_network,
+    problem_of,
+    resolved_lists,
+    with_proteins_of,
+)
+from pathloom.knowledge.resolving import Resolver
 from pathloom.methods.registry import Method, Options, find_method
-from pathloom.model.network import Network, per_network
+from pathloom.model.network import Network
+from pathloom.model.protein_values import plain
 from pathloom.problem import Problem
 from pathloom.result import Result
 
+KEYWORDS = {*INPUTS, *Filters.model_fields, "ambiguous", "strict"}
+# The inputs that are a whole dataset. The others are used as they are given.
+DATASETS = ("expression", "signed_network", "regulons", "gene_sets", "annotations")
+
+
+class Posed(NamedTuple):
+    """A question in numbers, which can be asked again with other inputs."""
+
+    method: Method
+    problem: Problem
+    options: Options
+
+    @property
+    def networks(self) -> list[Network]:
+        """Those that the method searches."""
+        own, signed = self.problem.network, self.problem.signed_network
+        if signed is None or "signed_network" not in self.options.reads():
+            return [own]
+        return [signed] if "signed_network" in self.options.needs() else [own, signed]
+
+    def as_searched(self) -> "Posed":
+        """For a method that reads only the signed network: the same question on that one."""
+        if (network := self.networks[0]) is self.problem.network:
+            return self
+        problem = replace(on_network(self.problem, network), signed_network=None)
+        return self._replace(problem=problem)
+
 
 def run(
-    method: str, network: Network, sources: Any = None, targets: Any = None, **given: Any
+    method: str,
+    network: Network | Knowledge,
+    sources: Any = None,
+    targets: Any = None,
+    **given: Any,
 ) -> Result:
     """Run a method in this process.
 
@@ -27,7 +69,8 @@ def run(
         The method's name, such as ``"cascade"``. ``pathloom methods`` lists them.
     network
         The interactome. A name that is not one of its ids is looked up in the names that it was
-        read with, and the result's notes give every verdict other than exact.
+        read with, and the result's notes give every verdict other than exact. With a ``Knowledge``
+        in its place, other datasets are given by name or left to their defaults, as in a lab.
     sources, targets
         Names, or values by name: a list, a dict, a Series, a DataFrame of one or two columns, or
         what ``read_list`` gives. They default to the receptors and regulators of ``pathway``.
@@ -36,7 +79,8 @@ def run(
         ``proteins``, ``pathway``, ``signed_network``, ``annotations`` or ``gene_sets``. With
         ``ambiguous="all"`` a name that fits several proteins gives them all, and ``strict=True``
         refuses a list of which any name would be left out. If the method has a parameter of one
-        of these names, the keyword is the method's.
+        of these names, the keyword is the method's. ``subgraph`` has the filters of
+        ``SubgraphOptions``, and ``observations`` is a table of what the bench said, to be heeded.
 
     Examples
     --------
@@ -44,28 +88,99 @@ def run(
     >>> run("pathlinker", network, ["EGFR"], ["ELK1"], k=1).paths.proteins[0]
     ['EGFR', 'GRB2', 'ELK1']
     """
-    chosen, problem, options, notes = prepare(method, network, sources, targets, **given)
-    result = solve(chosen, problem, options)
+    prepared = prepare(method, network, sources, targets, **given)
+    result, knowledge = answer(*prepared), prepared[1].knowledge
+    is_named = knowledge and (knowledge.names or result.details.get("node_names"))
+    return result.with_symbols(knowledge.symbols) if knowledge and is_named else result
+
+
+def answer(method: Method, problem: Problem, options: Options, notes: list[str]) -> Result:
+    """The result of what ``prepare`` gave, with its provenance."""
+    result, knowledge = solve(method, problem, options), problem.knowledge
+    assert knowledge is not None
     result.notes[:0] = notes
-    return (
-        result.with_symbols(_symbols(network, result))
-        if network.names or result.details.get("node_names")
-        else result
-    )
+    result.provenance |= knowledge.provenance()
+    if knowledge.restriction:
+        result.provenance["subgraph_checksum"] = problem.network.checksum
+    if knowledge.filters.use_observations:
+        result.extras["observations_used"] = knowledge.observations(knowledge.filters.observations)
+    if TRAINED_ON in result.provenance:
+        mark_learned(result, problem.pathway, knowledge.pathways.values())
+    return result
 
 
 def prepare(
-    method: str, network: Network, sources: Any = None, targets: Any = None, **given: Any
+    method: str,
+    network: Network | Knowledge,
+    sources: Any = None,
+    targets: Any = None,
+    **given: Any,
 ) -> tuple[Method, Problem, Options, list[str]]:
     """What ``solve`` takes, from the arguments of ``run``; and the notes on the names."""
     chosen = find_method(method)
-    ours = (given.keys() & {*INPUTS, "ambiguous", "strict"}) - chosen.options.model_fields.keys()
-    inputs = {name: given.pop(name) for name in ours}
+    ours = (given.keys() & KEYWORDS) - chosen.options.model_fields.keys()
+    inputs = {name: each for name in ours if (each := given.pop(name)) is not None}
     options = chosen.options.parse(given, method)
-    if "locations" in options.needs() - inputs.keys() and inputs.get("annotations"):
-        inputs["locations"] = inputs["annotations"].locations()
-    problem, notes = pose(network, sources, targets, **inputs)
-    return chosen, problem, options, notes
+    knowledge = knowledge_of(network, inputs)
+    resolver = Resolver(knowledge, inputs.pop("ambiguous", "skip"), inputs.pop("strict", False))
+    filters = Filters.parse(
+        {name: inputs[name] for name in inputs.keys() & Filters.model_fields}, method
+    )
+    inputs = {name: inputs[name] for name in inputs.keys() & INPUTS}
+    if "signed_network" in options.reads():
+        inputs["signed_network"] = resolver.signed_network(inputs.get("signed_network"))
+    if isinstance(inputs.get("pathway"), str):
+        inputs["pathway"] = resolver.pathway(inputs["pathway"])
+    lists = resolved_lists({"sources": sources, "targets": targets, **inputs}, resolver)
+    kept = [each for name, ids in lists.items() if name != "background" for each in ids]
+    knowledge = knowledge.filtered(filters.model_copy(update=resolver.filters(filters)), kept)
+    resolver.notes += unread(method, options, inputs, filters)
+
+    own = knowledge.network
+    provided = {
+        name: _provided(knowledge, name, inputs.get(name)) for name in sorted(options.reads())
+    }
+    if (signed := provided.get("signed_network")) is own:
+        provided["signed_network"] = None
+    elif signed and not knowledge.proteins.issuperset(kept):
+        own = knowledge.remember(
+            "with signed", (own, signed), lambda: with_proteins_of(own, signed)
+        )
+    provided |= {"pathway": inputs.get("pathway"), "knowledge": knowledge}
+    return chosen, problem_of(own, provided | lists), options, resolver.notes
+
+
+def knowledge_of(network: Network | Knowledge, inputs: dict[str, Any]) -> Knowledge:
+    """The knowledge in a call's arguments. Among ``inputs``, each dataset gives way to its name."""
+    objects = {name: inputs[name] for name in DATASETS if inputs.get(name) is not None}
+    if isinstance(network, Knowledge):
+        for name in (name for name, each in objects.items() if not isinstance(each, str | list)):
+            raise InputError(f"With a Knowledge, load the {INPUTS[name].label} and give the name.")
+        return network
+    inputs |= {name: name for name in objects}
+    if isinstance(seen := inputs.pop("observations", None), pd.DataFrame):
+        inputs["use_observations"] = True
+    return Knowledge.of(network, seen, **objects)
+
+
+def unread(method: str, options: Options, inputs: dict[str, Any], filters: Filters) -> list[str]:
+    """A note on each dataset that was named and will not be read."""
+    read = options.reads() | {"pathway"} | filters.recorded().keys()
+    return [
+        f"{method} does not use the {each.label} that it was given."
+        for name, each in INPUTS.items()
+        if each.form == "reference" and name not in read and inputs.get(name)
+    ]
+
+
+def _provided(knowledge: Knowledge, name: str, given: Any) -> Any:
+    kind = INPUTS[name].kind
+    if kind is None or (given is not None and name not in DATASETS):
+        return given
+    found = knowledge.get(kind, given)
+    if found is not None and name == "locations":
+        return knowledge.remember(name, found, found.locations)
+    return tuple(found.values()) if name == "known_pathways" and found else found
 
 
 def solve(method: Method, problem: Problem, options: Options) -> Result:
@@ -83,7 +198,8 @@ def solve(method: Method, problem: Problem, options: Options) -> Result:
     result.parameters = options.model_dump(mode="json")
     result.sources = result.sources or sorted(problem.network.ids[problem.sources])
     result.targets = result.targets or sorted(problem.network.ids[problem.targets])
-    _add_values(result, problem)
+    result.posed = Posed(method, problem, options)
+    _record_lists(result, problem)
     if result.proteins.empty and not result.notes:
         result.notes.append("No route leads from a source to a target in this network.")
     result.notes += unused
@@ -98,7 +214,7 @@ def _is_given(problem: Problem, name: str) -> bool:
 
 def _unused(method: Method, problem: Problem, options: Options) -> Iterator[str]:
     """A note on each input, value or sign that the method will not read."""
-    used = options.needs() | options.takes() | {"pathway"}
+    used = options.reads() | {"pathway"}
     for name, declared in INPUTS.items():
         if name not in used:
             if declared.form != "knowledge" and _is_given(problem, name):
@@ -115,30 +231,24 @@ def _unused(method: Method, problem: Problem, options: Options) -> Iterator[str]
                     yield f"Those of the {name} that have no value were given a weight of 1."
 
 
-def _add_values(result: Result, problem: Problem) -> None:
-    """Set the user's values beside the proteins. One in two roles shows its later role's."""
-    values: dict[str, float] = {}
-    for name, declared in PROTEIN_INPUTS.items():
-        if declared.values and (given := getattr(problem, declared.values)) is not None:
-            known = ~np.isnan(given)
-            ids = problem.network.ids[getattr(problem, name)[known]]
-            values.update(zip(ids, given[known].tolist(), strict=True))
+def _record_lists(result: Result, problem: Problem) -> None:
+    """Keep what its sources and targets do not tell, and set the values beside the proteins."""
+    valued = [
+        name
+        for name in ("sources", "targets")
+        if getattr(problem, f"{name[:-1]}_values") is not None
+    ]
+    lists = lists_of(problem, [*valued, "proteins"])
+    recorded: dict[str, Any] = {name: plain(each) for name, each in lists.items()}
+    if problem.background is not None:
+        digest = np.bitwise_xor.reduce(problem.network.id_hashes[problem.background])
+        recorded["background"] = f"{len(problem.background):,} proteins ({int(digest):016x})"
+    if recorded:
+        result.provenance["lists"] = recorded
+    # A protein in two roles shows its later role's value.
+    values = {
+        id_: value for each in lists.values() for id_, value in each.items() if value is not None
+    }
     if values and "value" not in result.proteins:
         shown = [values.get(protein, np.nan) for protein in result.proteins["protein"].tolist()]
         result.proteins["value"] = np.array(shown, float)
-
-
-def _symbols(network: Network, result: Result) -> dict[str, str]:
-    """A result may hold proteins from other knowledge than the network."""
-    if not network.names:
-        return {}
-    known = _known_symbols(network)
-    for protein in set(result.proteins["protein"].tolist()).difference(known):
-        known[protein] = network.names.symbol(protein, network.index)
-    return known
-
-
-@per_network
-def _known_symbols(network: Network) -> dict[str, str]:
-    names = network.names
-    return {protein: names.symbol(protein, network.index) for protein in network.ids if names}

@@ -43,7 +43,7 @@ class TiedieOptions(Options):
     """Test whether the sources are near the targets, against this many shuffled lists."""
 
 
-@method("tiedie", CITATION, values="signed")
+@method("tiedie", CITATION, values="signed", weighted=False)
 def tiedie(problem: Problem, options: TiedieOptions) -> Result:
     """The proteins that are warmed both by the sources and by the targets.
 

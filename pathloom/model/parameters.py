@@ -3,9 +3,17 @@
 from collections.abc import Mapping
 from typing import Any, Self, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from pathloom.errors import InputError, NotFoundError
+
+
+def form(holds: str) -> Any:
+    """An annotation that says what a field ``holds``, so that each interface can ask for it.
+
+    That is "proteins", "names" (proteins without values), "job", "jobs", or a kind of dataset.
+    """
+    return Field(json_schema_extra={"x-holds": holds})
 
 
 class Parameters(BaseModel):

@@ -1,6 +1,7 @@
 """A curated pathway: the ground truth of evaluation, and a source of terminals."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,20 @@ class Pathway:
     def key(self) -> str:
         """How users refer to it, such as ``netpath:Wnt``."""
         return f"{self.source}:{self.id}"
+
+
+def infer_terminals(
+    pathway: Pathway, receptors: Iterable[str], regulators: Iterable[str]
+) -> Pathway:
+    """Fill each role that the pathway names no protein for, from ids known to have that role.
+
+    >>> wnt = Pathway("lab", "wnt", "Wnt", ("FZD1", "LEF1"), (("FZD1", "LEF1"),))
+    >>> infer_terminals(wnt, ["EGFR", "FZD1"], ["LEF1"]).receptors
+    ('FZD1',)
+    """
+    proteins = set(pathway.proteins)
+    return replace(
+        pathway,
+        receptors=pathway.receptors or tuple(sorted(proteins.intersection(receptors))),
+        regulators=pathway.regulators or tuple(sorted(proteins.intersection(regulators))),
+    )

@@ -124,9 +124,9 @@ class Names:
         """One id for each label of a table that speaks of genes, such as regulons or RNA-seq.
 
         A gene with several proteins, such as GNAS, is represented by one: the first described of
-        those that ``within`` holds. A gene that ``within`` lacks goes by its symbol. A label that
-        names no one gene, such as the complex NFKB, stays as it is. So does one that is only an
-        alias of a gene that the table has too.
+        those that ``within`` holds, or else of all. A label that names no one gene, such as the
+        complex NFKB, stays as it is. So does one that is only an alias of a gene that the table has
+        too.
         """
         verdicts = self.resolve(dict.fromkeys(labels), within)
         ids = {each.given: self._representative(each, within) for each in verdicts}
@@ -146,9 +146,9 @@ class Names:
                 protein = min(own or verdict.candidates, key=accession_age)
         if protein is None or within is None or protein in within:
             return protein
-        symbol = self.symbols.get(protein) or protein
-        siblings = (self._member(each, within) for each in self.candidates(symbol))
-        return min(filter(None, siblings), key=accession_age, default=symbol)
+        siblings = self.candidates(self.symbols.get(protein) or protein) or [protein]
+        held = [member for each in siblings if (member := self._member(each, within))]
+        return min(held or siblings, key=accession_age)
 
     def _is_indirect(self, verdict: Verdict) -> bool:
         """Whether a name was found only as an alias, or in another letter case."""

@@ -2,11 +2,23 @@
 
 import pkgutil
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
+from importlib.metadata import entry_points
 from types import ModuleType
 from typing import TypeVar
 
 Entry = TypeVar("Entry")
+
+# A lab's own package names its modules under this entry point, whatever they declare.
+ENTRY_POINT_GROUP = "pathloom.methods"
+
+
+@cache
+def load_plugins() -> None:
+    """Import a lab's own methods, kinds of dataset and analyses, which register themselves."""
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
+        entry_point.load()
 
 
 def modules_in(package: str) -> list[ModuleType]:

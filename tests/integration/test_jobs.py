@@ -105,7 +105,7 @@ def test_every_name_keeps_its_verdict(lab):
         ({"sources": ["NOSUCH"]}, "None of the sources"),
         ({"sources": None}, "needs sources"),
         ({"sources": {"EGFR": "up"}}, "finite number"),
-        ({"sources": ["GO:0005886"]}, "GO is not loaded"),
+        ({"sources": ["GO:0005886"]}, "pathloom load go"),
         ({"subgraph": {"min_expression": 1}}, "both a matrix"),
     ],
 )

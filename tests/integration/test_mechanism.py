@@ -51,15 +51,33 @@ def test_a_table_gives_the_librarys_mechanism_and_is_written_to_the_graph(lab, v
         ("WNT3A", ["MYC"])
     ]
 
-    alone = as_new_member(lab).start(
-        "mechanism", values=values["EGF"], experiment=name, **ON_EXAMPLE
-    )
+    alone = as_new_member(lab).start("mechanism", values=name, contrast="EGF", **ON_EXAMPLE)
     assert alone.id == jobs["EGF"] and b"decoupleR" in alone.export("methods")
     assert b"FOXO3" in alone.export("svg", table="activities")
-    assert alone.id in set(lab.jobs()["id"]) and alone.request["asked"]["values"].keys() == {"EGF"}
+    assert alone.id in set(lab.jobs()["id"]) and alone.request["asked"]["values"] == name
     alone.delete()
     lab.job(result.provenance["job"]).delete()
-    assert not found("switched", "job", protein="MYC") + found("measured", "job", protein="FOS")
+    assert not found("switched", "job", protein="MYC")
+    assert found("measured", "contrast", protein="FOS") == [("EGF",), ("WNT3A",)]
+    lab.delete_dataset("experiment", name, organism="example")
+    assert not found("measured", "contrast", protein="FOS")
+
+
+def test_a_table_is_stored_once_and_never_in_the_place_of_another(lab, values):
+    name, bob = unique("ligand"), as_new_member(lab)
+
+    def stored_as(member, table):
+        job = member.start("activities", values=table, experiment=name, **ON_EXAMPLE)
+        assert job.record["parameters"]["experiment"] == name
+        return job.wait().request["asked"]["values"]
+
+    assert stored_as(lab, values["EGF"]) == stored_as(bob, values["EGF"]) == name
+    assert stored_as(bob, values["WNT3A"]) == f"{name} (2)"
+    by_http = {"values": {"t": (-values["EGF"]).to_dict()}, "experiment": name, **ON_EXAMPLE}
+    assert lab.job(lab.connection.json("POST", "jobs/activities", by_http)["id"]).result().notes
+    measured = lab.query("measured", protein="FOS").query("experiment == @name")
+    assert sorted(measured["value"]) == sorted([*values.loc["FOS"], -values.loc["FOS", "EGF"]])
+    assert measured["job"].notna().all() and measured["kind"].notna().all()
 
 
 def test_one_command_ends_in_a_figure(stack, lab, tmp_path):
@@ -89,7 +107,7 @@ def test_activities_and_upstream_are_jobs_of_their_own(lab, values):
 
 
 def test_bad_input_is_refused_and_stores_nothing(lab, values, tmp_path):
-    egf, before = values["EGF"], census(lab).get("Job")
+    egf, before = values["EGF"], census(lab)
     significant = pd.DataFrame({"t": egf, "padj": 0.01}).to_csv()
     for table, request, cause in [
         (2**egf, {}, "like counts"),
@@ -104,7 +122,7 @@ def test_bad_input_is_refused_and_stores_nothing(lab, values, tmp_path):
             lab.start("mechanism", values=table, **ON_EXAMPLE, **request)
     with pytest.raises(InputError, match="a value for each target"):
         lab.submit("causal", sources=["EGFR"], targets=["MYC"], **ON_EXAMPLE)
-    assert census(lab).get("Job") == before
+    assert all(census(lab).get(each) == before.get(each) for each in ("Job", "Dataset"))
 
 
 def test_a_limma_table_and_the_cytokines_on_the_human_data(human_lab, data):

@@ -61,6 +61,8 @@ def call(lab, tmp_path):
         if verb == "POST" and path.startswith("/api/datasets/"):
             given = {"source": "lab"} if path.endswith("pathways") else {}
             return client.post(url, files={"files": ("empty.txt", b"")}, params=given)
+        if path == "/api/experiments/jobs/{kind}":
+            return client.post(path.format(kind="activities"), files={"files": ("empty.txt", b"")})
         if path == "/api/observations/file":
             return client.post(url, files={"file": ("empty.txt", b"")})
         body = {

@@ -10,9 +10,9 @@ import pytest
 import pathloom
 from pathloom import Entry, Literature, Network, Pathway, candidates, evaluate, explain, run
 from pathloom.analysis.dependence import Dependence
-from pathloom.analysis.observations import standings
 from pathloom.errors import InputError
 from pathloom.knowledge.fingerprints import fingerprint, mark_learned
+from pathloom.knowledge.observations import standings
 
 MIDDLE = {"A": 0.9, "B": 0.8, "C": 0.7, "D": 0.6, "E": 0.5}
 FAN = Network.from_arcs(

@@ -6,12 +6,12 @@ from dataclasses import fields
 import numpy as np
 import pandas as pd
 import pytest
-from pathloom_service.jobs.kinds.batch import parameters_by_method
-from pathloom_service.jobs.kinds.stored_inputs import PROVIDERS
 
 import pathloom
 from pathloom import InputError, Network, run
+from pathloom.analysis.jobs.batch import parameters_by_method
 from pathloom.inputs import INPUTS, PROTEIN_INPUTS
+from pathloom.knowledge.registry import dataset_kinds
 from pathloom.model.protein_values import as_values, strongest
 
 CHAIN = Network.from_arcs([("EGFR", "1", 0.9), ("MET", "2", 0.9), ("1", "T", 0.9), ("2", "T", 0.8)])
@@ -117,10 +117,12 @@ def test_a_batch_hands_a_parameter_only_to_methods_that_mean_the_same_by_it():
     }
 
 
-def test_each_declared_input_has_its_field_and_its_place_in_the_store():
+def test_each_declared_input_has_its_field_and_its_kind_of_dataset():
     declared = {*INPUTS, *(each.values for each in INPUTS.values() if each.values)}
-    assert {field.name for field in fields(pathloom.Problem)} == declared | {"network", "context"}
-    assert INPUTS.keys() == {*PROTEIN_INPUTS, *PROVIDERS, "pathway"}
+    others = {"network", "knowledge", "context"}
+    assert {field.name for field in fields(pathloom.Problem)} == declared | others
+    stored = {name for name, each in INPUTS.items() if each.kind in dataset_kinds()}
+    assert INPUTS.keys() == {*PROTEIN_INPUTS, *stored, "pathway", "model"}
 
 
 @pytest.mark.parametrize("name", pathloom.__all__)

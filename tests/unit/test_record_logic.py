@@ -10,12 +10,12 @@ from pathloom_service.jobs.claims import Node, Stake, to_cancel, to_delete
 from pathloom_service.jobs.control import edited
 from pathloom_service.jobs.creation import as_property
 from pathloom_service.jobs.history import parsed_word
-from pathloom_service.jobs.kinds.registry import Plan
 from pathloom_service.jobs.reuse import Stored, fingerprinted, identify
-from pathloom_service.store.datasets import Dataset
+from pathloom_service.store.datasets import Version
 from pathloom_service.store.snapshots import EVERYTHING, Snapshot
 
 import pathloom
+from pathloom.analysis.planning import Plan
 from tests.labs import write
 
 OWN, AS_PART = Stake(), Stake(direct=False)
@@ -90,9 +90,13 @@ def test_a_deletion_keeps_exactly_what_the_remaining_submissions_reach(seed):
     assert to_delete(graph, [given])[1] == sorted(graph.keys() - kept)
 
 
+class Paths(pathloom.Request):
+    k: int = 0
+
+
 def batch_of(*ks, plugins=()):
-    parts = [Plan("reconstruction", None, {"k": k}) for k in ks]
-    return fingerprinted(Plan("batch", None, {}, parts), lambda _: list(plugins))
+    parts = [Plan("reconstruction", Paths(k=k), None, None) for k in ks]
+    return fingerprinted(Plan("batch", Paths(), None, None, parts=parts), lambda _: list(plugins))
 
 
 def test_a_stored_batch_stands_for_a_new_one_only_while_all_its_parts_do():
@@ -102,22 +106,21 @@ def test_a_stored_batch_stands_for_a_new_one_only_while_all_its_parts_do():
 
     def outcome(more):
         new, reused = identify(batch_of(1, 2), stored + more, lambda snapshot: snapshot == "now")
-        return [job.plan.inputs for job in new], reused
+        return [job.plan.request.k for job in new], reused
 
     assert outcome([Stored("P2", two, "now", [])]) == ([], ["P1", "P2", "B"])
-    assert outcome([Stored("P2", two, "then", [])]) == outcome([]) == ([{"k": 2}, {}], ["P1"])
+    assert outcome([Stored("P2", two, "then", [])]) == outcome([]) == ([2, 0], ["P1"])
     assert batch_of(1, 2, plugins=["mine 2"]).fingerprint != whole.fingerprint
 
 
 def test_a_snapshot_holds_until_a_lookup_would_find_something_else():
     def dataset(kind, name, checksum="1"):
-        return Dataset(f"{name}{checksum}", kind, name, "human", checksum, "alice")
+        return Version(f"{name}{checksum}", kind, name, "human", checksum, "alice")
 
     lab = [dataset("list", "screen"), dataset("list", "other"), dataset("pathways", "kegg")]
     catalog = Catalog(lab)
-    with catalog.in_force():
-        assert Catalog().get("list", "screen") and not Catalog().get("list", "receptors")
-        Catalog().all("pathways", "human")
+    assert catalog.get("list", "screen") and not catalog.get("list", "receptors")
+    catalog.all("pathways", "human")
     waiting = Snapshot(frozenset({EVERYTHING}), catalog.versions)
     finished = waiting.narrowed(catalog.lookups)
     assert [each.name for each in finished.versions] == ["screen", "kegg"]

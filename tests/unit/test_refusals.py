@@ -1,9 +1,9 @@
 """The web page words a refusal in terms of its own controls."""
 
 import pytest
-from pathloom_service.jobs.kinds.reconstruction import Reconstruction
 from pathloom_service.web.refusals import message_of, reworded
 
+from pathloom.analysis.jobs.reconstruction import Reconstruction
 from pathloom.errors import ChoiceError, InputError
 
 

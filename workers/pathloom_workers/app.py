@@ -19,9 +19,9 @@ import structlog
 from celery import platforms
 from pathloom_service import logs
 from pathloom_service.jobs import broker, pins
-from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.settings import settings
 
+from pathloom.analysis.declaring import all_analyses
 from pathloom.methods.registry import all_methods
 from pathloom.warming import warm_up
 from pathloom_workers import kernels, tasks
@@ -33,7 +33,7 @@ log = structlog.get_logger()
 def main() -> None:
     logs.configure()
     name = f"{socket.gethostname()}.{os.getpid()}"
-    all_kinds()
+    all_analyses()
     pins.note_code()
     all_methods()
     if not kernels.are_compiled():

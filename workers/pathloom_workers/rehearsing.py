@@ -5,10 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 import structlog
+from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker
-from pathloom_service.jobs.kinds.registry import find_kind, scope_of
-from pathloom_service.store.jobs import Claim
+from pathloom_service.jobs.stored_runs import StoredRuns
 
+from pathloom.analysis.declaring import find_analysis
+from pathloom.analysis.planning import perform
+from pathloom.analysis.runs import Results
 from pathloom.errors import PathloomError
 from pathloom_workers import kernels
 
@@ -36,10 +39,11 @@ def _serve() -> None:
 
 
 def _rehearse(inputs: dict[str, Any]) -> bool:
-    claim = Claim("", 0, "reconstruction", "", inputs, parts=[], notes=[], snapshot="", plugins=[])
     with suppress(PathloomError):
-        _ = scope_of(claim).network
+        request = find_analysis("reconstruction").request.parse(inputs, "the rehearsal")
+        knowledge = Catalog().knowledge(inputs["interactome"])
+        _ = knowledge.network
         # Otherwise every process would compile the same code, for a job that may never come.
         if kernels.are_compiled():
-            find_kind(claim.kind).run(claim)
+            perform("reconstruction", request, knowledge, Results(StoredRuns().find))
     return kernels.are_compiled()

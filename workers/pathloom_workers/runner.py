@@ -1,4 +1,4 @@
-"""Claim a job, run it under a watchdog, and store how it ended."""
+"""Attempt a job, run it under a watchdog, and store how it ended."""
 
 import time
 from collections.abc import Callable
@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 import structlog
-from pathloom_service.jobs import broker, pins
-from pathloom_service.jobs.kinds.registry import find_kind
+from pathloom_service.jobs import broker, running
 from pathloom_service.settings import settings
 from pathloom_service.store import jobs, migrations
 
@@ -35,9 +34,9 @@ def run_job(job: str, delivery: str, worker: str, is_short: bool) -> None:
         log.info("job ended", seconds=round(time.perf_counter() - started, 4))
 
 
-def _attempt(claim: jobs.Claim, watchdog: Watchdog) -> list[str]:
+def _attempt(claim: jobs.Attempt, watchdog: Watchdog) -> list[str]:
     try:
-        outcome = _through_outages(lambda: pins.run(find_kind(claim.kind).run, claim))
+        outcome = _through_outages(lambda: running.run(claim))
         watchdog.stand_down()
         return _through_outages(lambda: _store(claim, outcome))
     except PathloomError as error:
@@ -50,7 +49,7 @@ def _attempt(claim: jobs.Claim, watchdog: Watchdog) -> list[str]:
     return _through_outages(lambda: jobs.fail(claim, reason))
 
 
-def _store(claim: jobs.Claim, outcome: jobs.Outcome) -> list[str]:
+def _store(claim: jobs.Attempt, outcome: jobs.Outcome) -> list[str]:
     if settings().neo4j_folder is None and (reason := broker.reported_shortage()):
         raise UnavailableError(reason)
     return jobs.succeed(claim, outcome)

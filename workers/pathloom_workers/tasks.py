@@ -6,9 +6,9 @@ from typing import Any
 from celery import Task, shared_task, signals
 from pathloom_service import logs
 from pathloom_service.jobs import broker, pins
-from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.store import migrations
 
+from pathloom.analysis.declaring import all_analyses
 from pathloom.errors import UnavailableError
 from pathloom_workers import rehearsing
 from pathloom_workers.runner import run_job
@@ -30,7 +30,7 @@ def run(task: Task, job: str) -> None:
 
 
 def _try_out() -> None:
-    all_kinds()
+    all_analyses()
     pins.note_code()
     with suppress(UnavailableError):
         migrations.stored_version()

@@ -40,7 +40,7 @@ event.register("numba:compiler_lock", _compilations := _Compilations())
 
 
 class Watchdog:
-    def __init__(self, claim: jobs.Claim, is_short: bool) -> None:
+    def __init__(self, claim: jobs.Attempt, is_short: bool) -> None:
         self._claim, self._is_short = claim, is_short
         self._progress: tuple[str | None, float | None] = (None, None)
         self._ended = threading.Event()

@@ -3,22 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pathloom.analysis.contrasts.activities import drivers_named, symbols_for
-from pathloom.analysis.contrasts.conditions import combine
-from pathloom.analysis.contrasts.steps import (
-    MechanismOptions,
-    assess,
-    explain,
-    find_upstream,
-)
-from pathloom.analysis.contrasts.tables import contrasts_of
-from pathloom.errors import LimitError, NotFoundError
-from pathloom.methods.causal import check_signed
+from pathloom.analysis.running import analyse
+from pathloom.knowledge.knowledge import Knowledge
 from pathloom.model.network import Network
+from pathloom.model.protein_values import as_values
 from pathloom.model.regulons import Regulons
 from pathloom.result import Result
-
-MOST_CONTRASTS = 100
 
 
 def mechanism(
@@ -74,34 +64,8 @@ def mechanism(
     >>> result.proteins.set_index("protein").loc["MYC", ["state", "pattern"]].tolist()
     [np.int64(1), 'shared']
     """
-    options = MechanismOptions.parse(parameters, "mechanism")
-    check_signed(network)
-    contrasts = contrasts_of(values, regulons, network.names, network, check)
-    titles = contrasts.values.columns.tolist()
-    check_contrasts(titles, contrast_sources or {})
-    tables = assess(contrasts, options)
-    given = {title: (contrast_sources or {}).get(title, sources) for title in titles}
-    if any(each is None for each in given.values()):
-        tables["upstream"] = find_upstream(tables["activities"], network, candidates)
-    symbols = symbols_for(contrasts, network.names)
-    if network.names:
-        symbols |= {each: network.names.symbol(each) for each in network.ids}
-    tables["activities"] = drivers_named(tables["activities"], symbols)
-
-    results = {}
-    for title in titles:
-        own = {name: each[each["contrast"] == title] for name, each in tables.items()}
-        results[title] = explain(own, network, given[title], options, symbols)
-    result = combine(results) if len(titles) > 1 else results[titles[0]]
-    result.notes += contrasts.notes
-    return result.with_symbols(symbols)
-
-
-def check_contrasts(titles: list[str], named: Mapping[str, Any]) -> None:
-    if len(titles) > MOST_CONTRASTS:
-        raise LimitError(
-            f"The table has {len(titles):,} contrasts, and one mechanism may compare "
-            f"{MOST_CONTRASTS}. Choose some, or ask for their activities alone."
-        )
-    for title in named.keys() - set(titles):
-        raise NotFoundError.among("contrast", str(title), map(str, titles))
+    request = {"sources": sources, "contrast_sources": contrast_sources, "check": check}
+    offered = None if candidates is None else list(as_values(candidates, "candidates"))
+    knowledge = Knowledge.of(network, regulons=regulons)
+    named = {"values": values, "regulons": "regulons", "candidates": offered}
+    return analyse("mechanism", knowledge, **named, **request, **parameters)

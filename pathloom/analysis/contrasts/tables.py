@@ -1,7 +1,6 @@
 """A table of contrasts beside its regulons, in the same ids, and checked for what it must be."""
 
 import os
-import re
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -15,12 +14,13 @@ from pathloom.errors import InputError, counted, listed
 from pathloom.formats.differential import INFINITE
 from pathloom.formats.experiments import UNNAMED_CONTRAST, read_experiment
 from pathloom.formats.measurements import read_measurements
+from pathloom.formats.value_frames import is_raw_table, of_frame
 from pathloom.model.experiment import Experiment
 from pathloom.model.measurements import Measurements
 from pathloom.model.network import Floats, Ints, Mask, Network
 from pathloom.model.regulons import Regulons
 from pathloom.model.site_matching import match_sites
-from pathloom.model.sites import are_sites, parse_sites, split_site
+from pathloom.model.sites import are_sites, split_site
 from pathloom.names import Names
 from pathloom.organisms import ENSEMBL_GENES
 from pathloom.report import Report
@@ -30,7 +30,6 @@ FEWEST_ROWS = 500
 LONG_SITE_TABLE = 1000
 # The shape of a contrast is judged on about this many of its rows.
 SAMPLE_ROWS = 500
-STATISTIC_TITLE = re.compile(r"(adj\W?)?p\W?val(ue)?s?(\Wadj)?|padj|fdr|basemean|aveexpr", re.I)
 # The squares of larger numbers overflow, and no change is so large.
 _LARGEST = 1e100
 
@@ -123,19 +122,6 @@ def in_ids(
     return Contrasts(merged, regulons, tuple(report.decisions), p, cautions), labels
 
 
-def by_id(
-    values: pd.DataFrame,
-    regulons: Regulons,
-    names: Names,
-    within: Container[str] | None,
-    report: Report,
-) -> pd.DataFrame:
-    """The same values under ids."""
-    contrasts = in_ids(Measurements(values), regulons, names, within)[0]
-    report.decisions += contrasts.notes
-    return contrasts.values
-
-
 def checked(contrasts: Contrasts, shape: bool = True) -> Contrasts:
     """Refuse a table that would give misleading activities. A few odd contrasts get a note."""
     _check_sizes(contrasts.values)
@@ -172,10 +158,10 @@ def as_measurements(given: Any, check: bool = True, **reading: Any) -> Measureme
                 "score one. Give `experiment.measurements[name]`."
             )
         given = replace(next(iter(given.measurements.values())), report=given.report)
-    elif _is_raw_table(given) or reading:
+    elif is_raw_table(given) or reading:
         given = read_measurements(given, **reading)
     if not isinstance(given, Measurements):
-        return _of_frame(given)
+        return of_frame(given)
     if check:
         check_p_values(given)
     return given
@@ -184,25 +170,6 @@ def as_measurements(given: Any, check: bool = True, **reading: Any) -> Measureme
 def as_table(given: Any, check: bool = True, **reading: Any) -> pd.DataFrame:
     """Numbers with a row for each name as it was typed, and a column for each contrast."""
     return as_measurements(given, check, **reading).values
-
-
-def _of_frame(values: Any) -> Measurements:
-    if not isinstance(values, pd.DataFrame):
-        raise InputError("Give the values as a file, a Series by name, or a DataFrame by name.")
-    if values.empty:
-        raise InputError("The table of values is empty.")
-    if values.columns.has_duplicates:
-        twice = values.columns[values.columns.duplicated()]
-        raise InputError(f"Several contrasts are called {listed(twice)}. Give each its own title.")
-    try:
-        numbers, report = values.to_numpy(float), Report()
-    except (TypeError, ValueError):
-        raise InputError("The values must be numbers, with the names as their index.") from None
-    if (infinite := np.isinf(numbers)).any():
-        numbers = np.where(infinite, np.nan, numbers)
-        report.count(INFINITE, infinite.sum())
-    table = pd.DataFrame(numbers, values.index.astype(str), values.columns, copy=False)
-    return Measurements(table[table.index.notna()] if table.index.hasnans else table, None, report)
 
 
 def titled(values: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -228,22 +195,6 @@ def check_p_values(measurements: Measurements) -> None:
             f"No p-value in the table is above {p.max().max():.2g}, so it seems to be cut to the "
             "significant rows. Give the whole table: the unchanged rows are the background."
         )
-
-
-def _is_raw_table(given: Any) -> bool:
-    """Whether a DataFrame is a program's output, which has more columns than its contrasts."""
-    return isinstance(given, pd.DataFrame) and (
-        _has_other_spellings(given.index[:20].astype(str).tolist())
-        or any(kind.kind not in "iuf" for kind in set(given.dtypes))
-        or any(STATISTIC_TITLE.fullmatch(str(title)) for title in given.columns.tolist())
-    )
-
-
-def _has_other_spellings(labels: list[str]) -> bool:
-    """Whether the rows are sites, spelled otherwise than as ``MAPK1_T185``."""
-    found = [parse_sites(label) for label in labels if isinstance(label, str)]
-    own = {sites[0].label for sites in found if sites and sites[0].protein}
-    return 2 * len(own - set(labels)) > len(labels)
 
 
 def _check_sizes(values: pd.DataFrame) -> None:

@@ -18,8 +18,8 @@ from pathloom.analysis.evaluation.rankings import (
     by_confidence,
     rank_result,
 )
+from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.posing import is_reconstructible
-from pathloom.knowledge.resolving import NetworkLookup
 from pathloom.methods.running import run
 from pathloom.model.network import Mask, Network
 from pathloom.model.pairs import pair_mask
@@ -106,7 +106,7 @@ class Truth:
 def as_pathway(network: Network, proteins: Any, name: str = "reference") -> Pathway:
     """A list of proteins, by any of their names, as a pathway without interactions."""
     names = list(as_values(proteins, "reference proteins"))
-    verdicts = NetworkLookup(network).verdicts(names)
+    verdicts = Knowledge.of(network).resolve(names)
     ids = {id_ for each in verdicts for id_ in each.proteins or [each.protein or each.given]}
     return Pathway(LIST, name, name, tuple(sorted(ids)), ())
 

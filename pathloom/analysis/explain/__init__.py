@@ -1,21 +1,22 @@
 """Why a protein is in a result, or why it is not."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pathloom.analysis.explain.case import Case
+from pathloom.analysis.explain.cut import posed_again
+from pathloom.analysis.explain.networks import has_partners, own_network, removing_filter, united
 from pathloom.errors import InputError
-from pathloom.knowledge.fingerprints import learned_notes
+from pathloom.knowledge.fingerprints import KNOWLEDGE, learned_notes
 from pathloom.model.evidence import evidence_for
 from pathloom.model.network import Ints, Network
 from pathloom.model.pairs import ENDS
 from pathloom.model.symbols import with_symbols
 from pathloom.result import Result
-
-__all__ = ["explain"]
 
 MOST_ROUTES = 100
 
@@ -33,8 +34,8 @@ def explain(
     """Why a protein is in a result, or why it is not.
 
     Routes are the result's own paths; failing those, the cheapest along its edges; and failing
-    those, the cheapest in the network. For an absent protein the method is asked for a longer
-    ranking. Time is that of one such run, and a few searches for each step of each route.
+    those, the cheapest in the networks that the method searched. For an absent protein the method
+    is asked for a longer ranking. Time is that of one such run, and a few searches for each step.
 
     Parameters
     ----------
@@ -49,7 +50,7 @@ def explain(
     routes
         How many routes to show.
     inputs
-        What else ``pathloom.run`` was given, such as ``annotations``, for the longer run.
+        For a result that was computed elsewhere: what else ``pathloom.run`` was given.
     removed_by
         The filter that took the protein out of the network, in words, if one did.
 
@@ -72,21 +73,37 @@ def explain(
     symbols = {**(network.names.symbols if network.names else {}), **result.symbols}
     if network.names and protein not in network.index and protein not in result.symbols:
         protein = network.names.resolve([protein], network.index)[0].protein or protein
-    ends = network.mask(result.sources), network.mask(result.targets)
-    case = Case(network, result, protein, symbols, *ends, inputs or {})
+    is_present = (result.proteins["protein"] == protein).any()
+    posed = result.posed or (
+        posed_again(network, result, inputs or {}) if inputs or not is_present else None
+    )
+    searched = posed.networks if posed else [network]
+    tables = [each.interactions for each in searched if each.interactions is not None]
+    if interactions is None and tables:
+        interactions = pd.concat(tables, ignore_index=True)
+    case = Case(united(*searched), result, protein, symbols, posed)
+    knowledge = posed and posed.problem.knowledge
+    if knowledge and not removed_by and not has_partners(case.network, protein):
+        removed_by = removing_filter(protein, knowledge, symbols)
     found: list[Ints] = []
     lost = pd.DataFrame({"protein": pd.array([], str), "detour": np.zeros(0, bool)})
-    if (result.proteins["protein"] == protein).any():
+    if is_present:
+        whole = case
+        # Such a method weighs its steps itself, so no network's weights say which route is best.
+        if result.provenance.get(KNOWLEDGE) or "state" in result.proteins:
+            case = replace(case, network=own_network(result))
         sentences, found = case.present(routes)
         if result.targets and not result.edges.empty:
-            lost = case.lost_targets()
-            sentences.append(case.describe_losses(lost))
-    elif protein not in network.index:
-        sentences = [f"{case.name(protein)} is absent because it is not in this interactome."]
-    elif removed_by:
+            lost = whole.lost_targets()
+            sentences.append(whole.describe_losses(lost))
+    elif removed_by and (protein in case.network.index or knowledge):
         sentences = [f"{case.name(protein)} is absent because {removed_by}."]
+    elif protein not in case.network.index:
+        what = "this interactome" if searched[0].ids is network.ids else "the signed network"
+        sentences = [f"{case.name(protein)} is absent because it is not in {what}."]
     else:
         sentences, found = case.absent(routes)
+    network = case.network
     sentences += learned_notes([result])
 
     arcs = np.concatenate([np.zeros(0, np.int64), *found])
@@ -94,7 +111,7 @@ def explain(
     steps = pd.DataFrame(ids, columns=ENDS, dtype=str).assign(confidence=network.confidence[arcs])
     steps.insert(0, "route", np.repeat(np.arange(len(found)) + 1, [len(each) for each in found]))
     steps.insert(1, "step", steps.groupby("route").cumcount() + 1)
-    evidence = evidence_for(steps, network.interactions if interactions is None else interactions)
+    evidence = evidence_for(steps, interactions)
     in_result = case.result_arcs()
     listing = {
         "route": np.arange(len(found)) + 1,

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pathloom.analysis.dependence import Dependence
 from pathloom.analysis.explain.cut import PastTheCut, look_past_the_cut
+from pathloom.analysis.explain.networks import has_partners
 from pathloom.analysis.paths_through import RouteSearch, reached_targets
 from pathloom.errors import listed
 from pathloom.kernels.dijkstra import cheapest_routes
+from pathloom.methods.running import Posed
 from pathloom.model.network import Ints, Mask, Network
 from pathloom.model.pairs import ENDS, find_proteins
 from pathloom.result import Result
@@ -34,9 +36,15 @@ class Case:
     result: Result
     protein: str
     symbols: Mapping[str, str]
-    sources: Mask
-    targets: Mask
-    inputs: Mapping[str, Any]
+    posed: Posed | None
+
+    @cached_property
+    def sources(self) -> Mask:
+        return self.network.mask(self.result.sources)
+
+    @cached_property
+    def targets(self) -> Mask:
+        return self.network.mask(self.result.targets)
 
     def present(self, most: int) -> tuple[list[str], list[Ints]]:
         result, name = self.result, self.name(self.protein)
@@ -71,9 +79,9 @@ class Case:
             f"{self.name(self.protein)} is absent because",
             network.mask([self.protein]),
         )
-        if not (itself[network.tails] | itself[network.heads]).any():
+        if not has_partners(network, self.protein):
             return [f"{because} it has no interactions in the network that this job used."], []
-        past = look_past_the_cut(network, self.result, self.protein, self.inputs)
+        past = look_past_the_cut(self.posed, self.result, self.protein)
         if not self.sources.any() or not self.targets.any():
             return [f"{because} {self.cause(past, None)}."], []
         searched = network.restrict(arcs=usable)
@@ -129,7 +137,7 @@ class Case:
         network, result = self.network, self.result
         if votes := result.parameters.get("min_votes"):
             return f"none of its interactions is among the best of {votes:,} of the results"
-        given = self.inputs.get("proteins") or [self.protein]
+        given = result.provenance.get("lists", {}).get("proteins") or [self.protein]
         if result.rank_meaning == "traversal" and self.protein not in given:
             return "it is not among the proteins that were given to traverse"
         if route is None:

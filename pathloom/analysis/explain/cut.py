@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pathloom.errors import InputError
-from pathloom.methods.registry import all_methods
-from pathloom.methods.running import run
+from pathloom.methods.running import Posed, prepare, solve
 from pathloom.model.network import Network
 from pathloom.result import Result
 
@@ -28,21 +27,16 @@ class PastTheCut:
     added: int
 
 
-def look_past_the_cut(
-    network: Network, result: Result, protein: str, inputs: Mapping[str, Any]
-) -> PastTheCut | None:
-    """None if the method has no cut, or if its question cannot be asked again with ``inputs``."""
-    method = all_methods().get(result.method)
-    parameter = next((name for name in CUTS if result.parameters.get(name)), None)
-    if method is None or parameter is None:
+def look_past_the_cut(posed: Posed | None, result: Result, protein: str) -> PastTheCut | None:
+    """None if the method has no cut, or if its question cannot be asked again."""
+    parameter = next((name for name in CUTS if posed and getattr(posed.options, name, None)), None)
+    if posed is None or parameter is None:
         return None
-    limits = method.options.model_fields[parameter].metadata
-    value = min(
-        [result.parameters[parameter] * WIDENING, *(e.le for e in limits if hasattr(e, "le"))]
-    )
+    limits = type(posed.options).model_fields[parameter].metadata
+    wider = getattr(posed.options, parameter) * WIDENING
+    value = min([wider, *(each.le for each in limits if hasattr(each, "le"))])
     try:
-        asked = {**_terminals(result), **inputs, **result.parameters, parameter: value}
-        longer = run(result.method, network, **asked)
+        longer = solve(*posed._replace(options=posed.options.model_copy(update={parameter: value})))
     except InputError:
         return None
     if result.proteins["protein"].isin(longer.proteins["protein"]).mean() < LEAST_CONTAINED:
@@ -51,6 +45,15 @@ def look_past_the_cut(
     places = longer.belief_ranks("proteins")[~ids.isin(longer.inputs)].rank(method="min")
     own = places[ids == protein]
     return PastTheCut(parameter, value, int(own.iloc[0]) if len(own) else None, len(places))
+
+
+def posed_again(network: Network, result: Result, inputs: Mapping[str, Any]) -> Posed | None:
+    """The question of a result that was computed elsewhere, as far as the result tells it."""
+    try:
+        asked = {**_terminals(result), **inputs, **result.parameters}
+        return Posed(*prepare(result.method, network, **asked)[:3])
+    except InputError:
+        return None
 
 
 def _terminals(result: Result) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pathloom.analysis.support.shuffles import Shuffle, choose_shuffle, shuffled
 from pathloom.analysis.support.statistics import GENERIC_CHANCE, judge_proteins, p_value
 from pathloom.errors import listed
 from pathloom.methods.registry import Method, Options
-from pathloom.methods.running import prepare, run
+from pathloom.methods.running import run
 from pathloom.model.network import Network
 from pathloom.model.parameters import Parameters
 from pathloom.model.symbols import with_symbols
@@ -100,9 +100,9 @@ def support(
     """
     given = {"shuffle": shuffle, "draws": draws, "level": level, "seed": seed}
     options = SupportOptions.parse(given, "support")
-    asked = {**inputs, **(parameters or {})}
-    result = run(method, network, sources, targets, **asked)
-    chosen, problem, settings, _ = prepare(method, network, sources, targets, **asked)
+    result = run(method, network, sources, targets, **{**inputs, **(parameters or {})})
+    assert result.posed is not None
+    chosen, problem, settings = result.posed.as_searched()
     drawn = draw(chosen, problem, settings, options, range(draws))
     return judge(chosen, problem, result, [drawn], options)
 

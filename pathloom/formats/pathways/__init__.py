@@ -17,7 +17,7 @@ from pathloom.formats.pathways.edge_lists import NODE_TITLES, drafts_of, read_no
 from pathloom.formats.pathways.kegg import is_title_list, read_kgml, read_titles
 from pathloom.formats.tables import Choice, read_table
 from pathloom.formats.tables.rows import opening_text
-from pathloom.model.pathway import Pathway
+from pathloom.model.pathway import Pathway, infer_terminals
 from pathloom.names import Names
 from pathloom.names.loading import primary_ids
 from pathloom.report import Report
@@ -85,23 +85,6 @@ def read_pathways(
     report.count("proteins", len({protein for p in pathways for protein in p.proteins}))
     report.count("interactions", len({pair for p in pathways for pair in p.interactions}))
     return pathways, report
-
-
-def infer_terminals(
-    pathway: Pathway, receptors: Iterable[str], regulators: Iterable[str]
-) -> Pathway:
-    """Fill each role that the pathway names no protein for, from ids known to have that role.
-
-    >>> wnt = Pathway("lab", "wnt", "Wnt", ("FZD1", "LEF1"), (("FZD1", "LEF1"),))
-    >>> infer_terminals(wnt, ["EGFR", "FZD1"], ["LEF1"]).receptors
-    ('FZD1',)
-    """
-    proteins = set(pathway.proteins)
-    return replace(
-        pathway,
-        receptors=pathway.receptors or tuple(sorted(proteins.intersection(receptors))),
-        regulators=pathway.regulators or tuple(sorted(proteins.intersection(regulators))),
-    )
 
 
 def _read_files(

@@ -48,7 +48,9 @@ class CausalOptions(Options):
         return {"sources", "proteins"}
 
 
-@method("causal", CITATION, augmentable=False, values="signed", question="measurements")
+@method(
+    "causal", CITATION, augmentable=False, values="signed", question="measurements", weighted=False
+)
 def causal(problem: Problem, options: CausalOptions) -> Result:
     """The smallest signed network that explains which targets went up and which went down.
 
@@ -104,6 +106,7 @@ def _signed_network(problem: Problem) -> Network:
     if signed is None or (own.is_signed and np.array_equal(own.id_hashes, signed.id_hashes)):
         return own
     is_cut_off = (np.diff(own.outgoing.start) == 0) & (np.diff(own.incoming.start) == 0)
+    is_cut_off[problem.sources] = is_cut_off[problem.targets] = False
     return signed.restrict(~signed.mask(own.ids[is_cut_off]))
 
 

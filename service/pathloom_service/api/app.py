@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
+from pathloom.analysis.curation import curation_of
 from pathloom.errors import InputError, NotFoundError, PathloomError
 from pathloom.methods.registry import all_methods
 from pathloom.model.parameters import describe_faults
@@ -83,5 +84,5 @@ def _warm_up() -> None:
     with suppress(PathloomError):
         catalog = Catalog()
         for interactome in catalog.all("interactome")[:4]:
-            scope = catalog.scope(interactome.name)
-            _ = scope.curation, scope.symbols
+            knowledge = catalog.knowledge(interactome.name)
+            _ = curation_of(knowledge), knowledge.symbols

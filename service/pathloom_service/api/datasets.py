@@ -7,13 +7,13 @@ from fastapi import APIRouter, Query, Request, Response, UploadFile
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
+from pathloom.formats.option_models import reading_model, reading_of
 from pathloom.formats.options import KINDS
+from pathloom.knowledge.registry import DatasetKind, dataset_kinds
 from pathloom.model.parameters import Parameters
 from pathloom_service.api.access import Caller, json_response
 from pathloom_service.api.loads import answer_with_outcome
 from pathloom_service.datasets.catalog import Catalog
-from pathloom_service.datasets.loaders.reading import reading_model, reading_of
-from pathloom_service.datasets.loaders.registry import Loader, all_loaders
 from pathloom_service.operations import Row, loading, loads, reading, unloading
 from pathloom_service.operations.contrasts import TableReading, read_table
 from pathloom_service.operations.uploads import Uploads
@@ -21,7 +21,7 @@ from pathloom_service.operations.uploads import Uploads
 router = APIRouter(tags=["data"])
 
 
-class Lookup(Parameters):
+class NamesToFind(Parameters):
     names: list[str] = Field(max_length=100_000)
     """Ids, symbols or aliases."""
     interactome: str | None = None
@@ -68,9 +68,9 @@ def delete_dataset(
 
 
 @router.post("/names")
-def look_up(lookup: Lookup) -> list[Row]:
+def look_up(lookup: NamesToFind) -> list[Row]:
     """The verdict that each name would get in a job."""
-    return [asdict(each) for each in Catalog().scope(lookup.interactome).resolve(lookup.names)]
+    return [asdict(each) for each in Catalog().knowledge(lookup.interactome).resolve(lookup.names)]
 
 
 @router.post("/lists/read")
@@ -100,25 +100,25 @@ def read_contrasts(file: UploadFile, options: Annotated[TableReading, Query()]) 
     return json_response(read_table(uploads, options))
 
 
-def _add_load_route(loader: Loader) -> None:
+def _add_load_route(loader: DatasetKind) -> None:
     async def load(
         request: Request, caller: Caller, files: list[UploadFile], options: Any
     ) -> Response:
         uploads = Uploads()
         for file in files:
             await run_in_threadpool(uploads.add, file.filename, file.file)
-        accepted = await run_in_threadpool(loads.accept, caller, loader.kind, uploads, options)
+        accepted = await run_in_threadpool(loads.accept, caller, loader.name, uploads, options)
         return await answer_with_outcome(request, accepted)
 
     load.__annotations__["options"] = Annotated[loader.options, Query()]
     router.add_api_route(
-        f"/datasets/{loader.kind}",
+        f"/datasets/{loader.name}",
         load,
         methods=["POST"],
-        name=f"load {loader.kind}",
+        name=f"load {loader.name}",
         description=f"Load: {loader.description} For members.",
     )
 
 
-for each in all_loaders().values():
+for each in dataset_kinds().values():
     _add_load_route(each)

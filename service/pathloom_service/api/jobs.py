@@ -2,16 +2,18 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query, Response
+from fastapi import APIRouter, Body, Form, Query, Response, UploadFile
 from pydantic import SkipValidation, create_model
 
+from pathloom.analysis.declaring import Analysis, all_analyses
 from pathloom.client.json_tables import table_to_json
 from pathloom.drawing.options import PictureOptions
 from pathloom.errors import InputError
 from pathloom_service.api.access import Caller, json_response
 from pathloom_service.jobs import control, history, results, submission, waiting
-from pathloom_service.jobs.kinds.registry import Kind, all_kinds
-from pathloom_service.operations import Row, jobs
+from pathloom_service.operations import Row, contrasts, jobs
+from pathloom_service.operations.uploads import Uploads
+from pathloom_service.schemas import as_json
 
 router = APIRouter(tags=["jobs"])
 Today = Annotated[bool, Query(description="Add columns with what the lab knows today.")]
@@ -105,8 +107,21 @@ def delete(caller: Caller, job: str) -> None:
     control.delete(caller, job)
 
 
-def _add_submit_route(kind: Kind) -> None:
-    if kind.request is None:
+@router.post("/experiments/jobs/{kind}", status_code=202)
+def submit_with_files(
+    caller: Caller, kind: str, files: list[UploadFile], request: Annotated[str, Form()] = "{}"
+) -> Response:
+    """Submit a job on the experiment in `files`, with the other fields as JSON in `request`."""
+    if not isinstance(given := as_json(request), dict):
+        raise InputError("The field request must be a JSON object.")
+    uploads = Uploads()
+    for file in files:
+        uploads.add(file.filename, file.file)
+    return json_response(contrasts.submit_files(caller, kind, uploads, given), 202)
+
+
+def _add_submit_route(kind: Analysis) -> None:
+    if kind.is_part:
         return
 
     def submit(caller: Caller, body: Any) -> Response:
@@ -129,5 +144,5 @@ def _add_submit_route(kind: Kind) -> None:
     )
 
 
-for each in all_kinds().values():
+for each in all_analyses().values():
     _add_submit_route(each)

@@ -34,6 +34,12 @@ def kinds() -> list[Row]:
     return reference.kinds()
 
 
+@router.get("/dataset-kinds")
+def kinds_of_dataset() -> list[Row]:
+    """Every kind of dataset, with the JSON schema of the options of a load."""
+    return reference.kinds_of_dataset()
+
+
 @router.get("/exports")
 def exports() -> list[Row]:
     """Every format in which a result can be exported."""

@@ -8,7 +8,6 @@ import typer
 from pathloom.errors import PathloomError
 from pathloom_service.cli import (
     analyses,
-    contrasts,
     cypher,
     data,
     demo,
@@ -24,6 +23,7 @@ from pathloom_service.cli import (
 )
 
 app = typer.Typer(
+    cls=analyses.Analyses,
     help="Reconstruct signalling pathways, and query the lab's results in Cypher. "
     "Start with `pathloom demo`.",
     no_args_is_help=True,
@@ -39,7 +39,6 @@ for module in (
     data,
     reading,
     loads,
-    contrasts,
     submit,
     jobs,
     cypher,

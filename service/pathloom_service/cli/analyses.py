@@ -1,190 +1,100 @@
-"""Commands for the other kinds of job. The service knows their parameters."""
+"""A command for each declared analysis."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from pathloom_service.cli import output
+from pathloom.errors import InputError
+from pathloom.model.forms import held_by
+from pathloom_service.cli import output, submit
 from pathloom_service.cli.arguments import (
     AsJson,
     Assignments,
     Force,
     Interactome,
-    JobId,
-    JobIds,
+    Note,
     NoWait,
+    Tags,
     assigned,
     connect,
     stated,
     write_file,
 )
+from pathloom_service.cli.declarations import Declaration, built_in, declared
+from pathloom_service.cli.fields import (
+    Command,
+    DeclaredCommands,
+    parameters_for,
+    request_from,
+    with_parameters,
+)
 from pathloom_service.cli.results import announce_job, follow, wait_for
-from pathloom_service.cli.submit import FILE_SUFFIXES, read_proteins
 
 commands = typer.Typer()
-OnePathway = Annotated[str | None, typer.Option(help="Of a batch over several, the one to take.")]
-Matrix = Annotated[str, typer.Argument(help="A loaded expression matrix.")]
+PICTURES = ("png", "svg", "pdf")
+# The options of a load that a job has no use for.
+OF_A_LOAD = ("name", "organism", "origin", "credit", "replace")
+Figure = Annotated[Path | None, typer.Option("--figure", "-o", help="A PNG, SVG or PDF to draw.")]
 
 
-def _start(kind: str, arguments: dict[str, Any], **renamed: Any) -> None:
-    """Submit a command's arguments, which are named as the request's fields are."""
-    request = {**arguments, **renamed}
-    no_wait, as_json = request.pop("no_wait", False), request.pop("as_json")
-    request |= assigned(request.pop("parameters", None))
-    follow(connect().start(kind, **stated(**request)), no_wait, as_json)
+class Analyses(DeclaredCommands):
+    def names(self) -> list[str]:
+        return ["run", *(each["command"] for each in built_in("kinds") if each["command"])]
+
+    def make(self, name: str) -> Command | None:
+        if name == "run":
+            return submit.run_command()
+        return _command_for(kind) if (kind := declared("kinds", "command", name)) else None
 
 
-@commands.command()
-def evaluate(
-    jobs: JobIds,
-    against: Annotated[
-        str | None,
-        typer.Option(help="A pathway, list:NAME, a file or names; by default each job's pathway."),
-    ] = None,
-    parameters: Assignments = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Score jobs against curated pathways or a list of proteins (kind: evaluation)."""
-    _start("evaluation", locals(), against=against and _truth(against))
+def _command_for(kind: Declaration) -> Command:
+    schema, fields = kind["schema"], kind["schema"]["properties"]
+    takes_table = any(held_by(field) == "experiment" for field in fields.values())
 
+    def start(
+        parameters: Assignments = None,
+        figure: Figure = None,
+        note: Note = None,
+        tags: Tags = None,
+        no_wait: NoWait = False,
+        force: Force = False,
+        as_json: AsJson = False,
+        **given: Any,
+    ) -> None:
+        if figure and no_wait:
+            raise InputError("A figure needs the result, so it does not go with --no-wait.")
+        if figure and figure.suffix[1:].lower() not in PICTURES:
+            raise InputError(f"A figure is a .png, .svg or .pdf file, and {figure.name} is none.")
+        lab = connect()
+        request = request_from(lab, schema, given) | assigned(parameters)
+        job = lab.start(
+            kind["name"], **stated(**given, note=note, tags=tags, force=force) | request
+        )
+        output.say(*job.record.get("reading", ()))
+        follow(job, no_wait, as_json)
+        if takes_table and kind["is_network"] and not no_wait:
+            figure = figure or Path(f"{kind['name']}-{job.id}.svg")
+        if figure and kind["is_network"] and not job.record["edges"]:
+            output.say(f"There is no {kind['name']}, so no figure was saved.")
+        elif figure:
+            write_file(figure, job.export(figure.suffix[1:].lower()))
+            output.say(f"Saved the figure as {figure}.")
 
-def _truth(given: str) -> str | list[str]:
-    """The name of a pathway or a saved list stays as it is."""
-    is_list = "," in given or os.path.isfile(given) or given.lower().endswith(FILE_SUFFIXES)  # noqa: PTH113
-    return list(read_proteins(connect(), given)) if is_list else given
-
-
-@commands.command()
-def consensus(
-    jobs: JobIds,
-    top: Annotated[int | None, typer.Option(help="How far down each ranking to look.")] = None,
-    min_votes: Annotated[int | None, typer.Option(help="By default all must agree.")] = None,
-    pathway: OnePathway = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Keep the interactions that jobs agree on."""
-    _start("consensus", locals())
-
-
-@commands.command()
-def candidates(
-    jobs: JobIds,
-    top: Annotated[int | None, typer.Option(help="The length of each table.")] = None,
-    draws: Annotated[int | None, typer.Option(help="Of the tests of each job; 0 for none.")] = None,
-    only_new: Annotated[bool, typer.Option("--only-new", help="Leave out the known.")] = False,
-    new_first: Annotated[bool, typer.Option(help="Order by novelty before score.")] = True,
-    pathway: OnePathway = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Rank the proteins and interactions to test next."""
-    _start("candidates", locals())
-
-
-@commands.command()
-def support(
-    job: JobId,
-    shuffle: Annotated[
-        str | None, typer.Option(help="targets, values, sources or proteins; by default the data.")
-    ] = None,
-    draws: Annotated[int | None, typer.Option(help="How many times to repeat the job.")] = None,
-    parameters: Assignments = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Test how much a result owes to your data, and how much the network offers anyway."""
-    _start("support", locals())
-
-
-@commands.command()
-def doubt(
-    job: JobId,
-    test: Annotated[str, typer.Option(help="robustness or specificity.")] = "robustness",
-    draws: Annotated[int | None, typer.Option(help="How many times to repeat the job.")] = None,
-    parameters: Assignments = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Repeat a job under noise, or with random inputs."""
-    _start("doubt", locals())
-
-
-@commands.command()
-def explain(
-    job: JobId, protein: str, parameters: Assignments = None, as_json: AsJson = False
-) -> None:
-    """Show a protein's routes in a result, or why it is absent."""
-    _start("explain", locals())
-
-
-@commands.command()
-def compare(first: str, second: str, as_json: AsJson = False) -> None:
-    """Say what differs between two jobs."""
-    _start("compare", locals())
-
-
-@commands.command()
-def enrich(
-    job: JobId,
-    gene_sets: Annotated[str | None, typer.Option(help="A GMT collection, in place of GO.")] = None,
-    background: Annotated[str | None, typer.Option(help="A file or names.")] = None,
-    parameters: Assignments = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Test a job's proteins and paths for enriched terms (kind: enrichment)."""
-    _start(
-        "enrichment", locals(), background=background and list(read_proteins(connect(), background))
+    start.__doc__ = kind["summary"]
+    experiment = takes_table and declared("dataset-kinds", "name", "experiment")
+    reading = parameters_for(experiment["schema"], (), {*OF_A_LOAD, *fields}) if experiment else []
+    own = sorted(
+        parameters_for(schema, kind["arguments"]), key=lambda each: _place(each.name, kind)
     )
+    return with_parameters(start, own, reading)
 
 
-@commands.command()
-def coexpression(
-    expression: Matrix,
-    name: Annotated[str, typer.Option(help="What to call the new interactome.")],
-    interactome: Interactome = None,
-    parameters: Assignments = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Derive an interactome weighted by co-expression."""
-    _start("coexpression", locals())
-
-
-@commands.command()
-def imputation(
-    expression: Matrix,
-    parameters: Assignments = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Measure the error of imputation against the number of neighbours."""
-    _start("imputation", locals())
-
-
-@commands.command()
-def train(
-    pathways: Annotated[list[str], typer.Argument(help="Pathways, or a pattern: 'netpath:*'.")],
-    interactome: Interactome = None,
-    parameters: Assignments = None,
-    no_wait: NoWait = False,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Train your own model for weave (kind: training)."""
-    _start("training", locals())
+def _place(name: str, kind: Declaration) -> int:
+    """The arguments in their order, then what a request is about, and then its parameters."""
+    arguments: list[str] = kind["arguments"]
+    is_input = held_by(kind["schema"]["properties"].get(name, {}))
+    return arguments.index(name) if name in arguments else len(arguments) + (not is_input)
 
 
 @commands.command()

@@ -15,6 +15,8 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Run even if an equal job is stored.")]
 NoWait = Annotated[bool, typer.Option("--no-wait", help="Print the job's id and return.")]
 Interactome = Annotated[str | None, typer.Option(help="Its name, unless the lab has only one.")]
+Note = Annotated[str | None, typer.Option(help="A note for the lab.")]
+Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag to find it by.")]
 JobId = Annotated[str, typer.Argument(metavar="JOB")]
 JobIds = Annotated[list[str], typer.Argument(metavar="JOB...", help="Jobs or batches.")]
 Assignments = Annotated[

@@ -9,20 +9,32 @@ import typer
 from pathloom.report import Report
 from pathloom_service.cli import output
 from pathloom_service.cli.arguments import AsJson, Interactome, connect, stated
+from pathloom_service.cli.declarations import Declaration, built_in, declared
+from pathloom_service.cli.fields import (
+    Command,
+    DeclaredCommands,
+    option,
+    parameters_for,
+    read_proteins,
+    with_parameters,
+)
 from pathloom_service.cli.public_data import headline, load_public
-from pathloom_service.cli.reading import with_reading_options
-from pathloom_service.cli.submit import read_proteins
 
 if TYPE_CHECKING:
     from pathloom.client.lab import Lab
 
-commands = typer.Typer()
-load = typer.Typer(help="Load data into the lab's database.", no_args_is_help=True)
-commands.add_typer(load, name="load")
 
-Name = Annotated[str | None, typer.Option(help="What to call it; by default the file's name.")]
-Organism = Annotated[str, typer.Option(help="Whose proteins these are.")]
-Replace = Annotated[bool, typer.Option("--replace", help="Replace what has this name.")]
+class Loads(DeclaredCommands):
+    def names(self) -> list[str]:
+        return [each["name"] for each in built_in("dataset-kinds")]
+
+    def make(self, name: str) -> Command | None:
+        return _load_command(kind) if (kind := declared("dataset-kinds", "name", name)) else None
+
+
+commands = typer.Typer()
+load = typer.Typer(cls=Loads, help="Load data into the lab's database.", no_args_is_help=True)
+commands.add_typer(load, name="load")
 
 
 def upload(lab: "Lab", kind: str, files: list[Path], **options: Any) -> dict[str, Any]:
@@ -30,125 +42,20 @@ def upload(lab: "Lab", kind: str, files: list[Path], **options: Any) -> dict[str
         return lab.load(kind, *files, **stated(**options))
 
 
-def _load(kind: str, files: list[Path], as_json: bool, **options: Any) -> None:
-    loaded = upload(connect(), kind, files, **options)
-    if as_json:
-        output.print_json(loaded)
-    else:
-        report = Report(loaded["counts"], loaded["decisions"])
-        print(output.CONTROL.sub("?", f"{report}\n{headline(loaded)}".lstrip("\n")))
+def _load_command(kind: Declaration) -> Command:
+    def load_files(files: list[Path], as_json: AsJson = False, **options: Any) -> None:
+        lab, second = connect(), kind["second_file"] and options.pop(kind["second_file"][0])
+        for some in [[file] for file in files] if kind["files"] == "each" else [files]:
+            loaded = upload(lab, kind["name"], [*some, second] if second else some, **options)
+            if as_json:
+                output.print_json(loaded)
+            else:
+                report = Report(loaded["counts"], loaded["decisions"])
+                print(output.CONTROL.sub("?", f"{report}\n{headline(loaded)}".lstrip("\n")))
 
-
-@load.command()
-@with_reading_options("interactome")
-def interactome(
-    file: Path,
-    name: Name = None,
-    organism: Organism = "human",
-    as_json: AsJson = False,
-    **reading: Any,
-) -> None:
-    """Load a network: an edge table, STRING, BioGRID, MITAB, OmniPath, SIF, GraphML and more."""
-    _load("interactome", [file], as_json, name=name, organism=organism, **reading)
-
-
-@load.command()
-@with_reading_options("names")
-def names(
-    files: list[Path],
-    name: Name = None,
-    organism: Organism = "human",
-    supplement: Annotated[
-        bool, typer.Option("--supplement", help="Only add names that other tables lack.")
-    ] = False,
-    replace: Replace = False,
-    as_json: AsJson = False,
-    **reading: Any,
-) -> None:
-    """Load tables of names, from UniProt, HGNC, STRING, SGD or MGI. Load these first."""
-    options = {"name": name, "organism": organism, "supplement": supplement, "replace": replace}
-    for file in files:
-        _load("names", [file], as_json, **options, **reading)
-
-
-@load.command()
-@with_reading_options("pathways")
-def pathways(
-    path: Annotated[list[Path], typer.Argument(help="A folder, or files.")],
-    source: Annotated[str, typer.Option(help="netpath, kegg or a name of your own.")],
-    organism: Organism = "human",
-    as_json: AsJson = False,
-    **reading: Any,
-) -> None:
-    """Load curated pathways: NetPath, KGML, the KEGG table or your own edge tables."""
-    _load("pathways", path, as_json, source=source, organism=organism, **reading)
-
-
-@load.command()
-def go(
-    files: Annotated[list[Path], typer.Argument(help="The OBO file and the GAF file.")],
-    organism: Organism = "human",
-    replace: Replace = False,
-    as_json: AsJson = False,
-) -> None:
-    """Load the Gene Ontology and an organism's annotations."""
-    _load("go", files, as_json, organism=organism, replace=replace)
-
-
-@load.command()
-@with_reading_options("expression")
-def expression(
-    file: Path,
-    name: Name = None,
-    organism: Organism = "human",
-    probes: Annotated[Path | None, typer.Option(help="A table from probes to genes.")] = None,
-    replace: Replace = False,
-    as_json: AsJson = False,
-    **reading: Any,
-) -> None:
-    """Load an expression matrix: TSV, CSV, XLSX, PCL, GCT or a GEO series matrix."""
-    files = [file, probes] if probes else [file]
-    _load("expression", files, as_json, name=name, organism=organism, replace=replace, **reading)
-
-
-@load.command("list")
-@with_reading_options("list")
-def protein_list(
-    file: Path,
-    name: Name = None,
-    organism: Organism = "human",
-    replace: Replace = False,
-    as_json: AsJson = False,
-    **reading: Any,
-) -> None:
-    """Save a list of proteins, to use as list:NAME."""
-    _load("list", [file], as_json, name=name, organism=organism, replace=replace, **reading)
-
-
-@load.command("gene-sets")
-def gene_sets(
-    file: Path,
-    name: Name = None,
-    organism: Organism = "human",
-    replace: Replace = False,
-    as_json: AsJson = False,
-) -> None:
-    """Load a GMT collection, for enrichment."""
-    _load("gene-sets", [file], as_json, name=name, organism=organism, replace=replace)
-
-
-@load.command()
-@with_reading_options("regulons")
-def regulons(
-    file: Path,
-    name: Name = None,
-    organism: Organism = "human",
-    replace: Replace = False,
-    as_json: AsJson = False,
-    **reading: Any,
-) -> None:
-    """Load transcription factors with their target genes, or kinases with their sites."""
-    _load("regulons", [file], as_json, name=name, organism=organism, replace=replace, **reading)
+    load_files.__doc__ = kind["summary"]
+    second = [option(name, Path, help) for name, help in filter(None, [kind["second_file"]])]
+    return with_parameters(load_files, [], [*second, *parameters_for(kind["schema"])])
 
 
 @load.command()

@@ -1,8 +1,8 @@
 """The options that say how to read a file, and the command that shows how one would be read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
-from inspect import Parameter, Signature, signature
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,38 +12,15 @@ from pathloom.errors import InputError, UnavailableError
 from pathloom.formats.options import KINDS, OPTIONS
 from pathloom_service.cli import output
 from pathloom_service.cli.arguments import AsJson, connect, stated
-
-Command = Callable[..., None]
+from pathloom_service.cli.fields import option, with_parameters
 
 commands = typer.Typer()
-_FLAGS = {
-    "directed": "--directed/--undirected",
-    "protein_dna": "--protein-dna",
-    "set_name": "--set",
-}
 
 
-def with_reading_options(kind: str | Iterable[str]) -> Callable[[Command], Command]:
-    """Give a command the options of a kind of file, or those named. It gets them in its ``**``."""
-
-    def add(command: Command) -> Command:
-        *own, rest = signature(command).parameters.values()
-        for name in KINDS[kind] if isinstance(kind, str) else kind:
-            flags = [_FLAGS[name]] if name in _FLAGS else []
-            option = typer.Option(*flags, help=OPTIONS[name].help, show_default=False)
-            command.__annotations__[name] = hint = Annotated[OPTIONS[name].type | None, option]
-            own.append(
-                Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=hint)
-            )
-        kept = [] if rest.kind is Parameter.VAR_KEYWORD else [rest]
-        vars(command)["__signature__"] = Signature(own + kept)
-        return command
-
-    return add
+def reading_options(names: Iterable[str]) -> list[Parameter]:
+    return [option(name, OPTIONS[name].type, OPTIONS[name].help) for name in names]
 
 
-@commands.command()
-@with_reading_options(OPTIONS)
 def inspect(
     file: Path,
     kind: Annotated[
@@ -68,3 +45,6 @@ def inspect(
         print(output.CONTROL.sub("?", str(found)))
     if found.refusal:
         raise InputError(found.refusal["message"])
+
+
+commands.command("inspect")(with_parameters(inspect, [], reading_options(OPTIONS)))

@@ -1,1 +1,1 @@
-"""What the lab has loaded: the loaders, the catalog, and a cache of their contents."""
+"""The store as a source of knowledge, and the storing of what has been read."""

@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathloom.errors import ConflictError
 from pathloom.names import Names
 from pathloom_service.datasets.catalog import Catalog
-from pathloom_service.datasets.loaders.registry import describe_proteins
-from pathloom_service.datasets.loaders.storing import recheck_names
+from pathloom_service.datasets.storing import recheck_names
 from pathloom_service.store import naming
+from pathloom_service.store.graph import describe_proteins
 
 _naming = threading.Lock()
 

@@ -7,12 +7,12 @@ from typing import Annotated, TypedDict
 
 from pydantic import Field
 
+from pathloom.analysis.declaring import all_analyses
 from pathloom.errors import ConflictError, ForbiddenError, UnavailableError, listed
 from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import broker, claims
 from pathloom_service.jobs.claims import Graph, Node, Pair, Stake
-from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.store import database, jobs
 from pathloom_service.store.database import Transaction
 from pathloom_service.store.records import Claimant, JobRecord, State
@@ -155,7 +155,7 @@ def _deleted_claims(member: Member, job: str) -> list[Pair]:
 
 def _around(roots: list[str]) -> Graph:
     graph: dict[str, Node] = {}
-    questions = {name for name, kind in all_kinds().items() if kind.is_question}
+    questions = {name for name, kind in all_analyses().items() if kind.is_question}
 
     def fetch(ids: set[str]) -> None:
         if missing := list(ids - graph.keys()):

@@ -4,11 +4,12 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from pathloom.analysis.declaring import find_analysis
+from pathloom.analysis.planning import Plan
 from pathloom.runtime.release import __version__
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import broker, pins
 from pathloom_service.jobs.control import AT_ONCE
-from pathloom_service.jobs.kinds.registry import Plan, find_kind
 from pathloom_service.jobs.reuse import Wanted
 from pathloom_service.store import database, snapshots
 from pathloom_service.store.database import Row, Transaction
@@ -108,7 +109,7 @@ class _Resolutions:
 
 def _row(job: Wanted, urgency: int, resolutions: _Resolutions) -> Row:
     plan = job.plan
-    interactome = plan.scope.interactome if plan.scope else None
+    interactome = plan.knowledge.interactome if plan.has_interactome else None
     properties = {
         "id": job.id,
         "kind": plan.kind,
@@ -118,7 +119,7 @@ def _row(job: Wanted, urgency: int, resolutions: _Resolutions) -> Row:
         "organism": interactome and interactome.organism,
         "pathway": plan.pathway,
         "batch": job.batch,
-        "listed": plan.asked is not None and not find_kind(plan.kind).is_question,
+        "listed": plan.asked is not None and not find_analysis(plan.kind).is_question,
         "fingerprint": job.fingerprint,
         "plugins": job.plugins or None,
         "priority": urgency,

@@ -1,14 +1,20 @@
 """What a job pins: the versions of the datasets that it reads, and of the code that it runs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import entry_points
 
-from pathloom.methods.registry import ENTRY_POINT_GROUP, all_methods
+import pandas as pd
+
+from pathloom.analysis.declaring import all_analyses
+from pathloom.knowledge.knowledge import Knowledge
+from pathloom.methods.registry import all_methods
+from pathloom.runtime.plugins import ENTRY_POINT_GROUP
 from pathloom.runtime.release import __version__, source_digest
-from pathloom_service.datasets.catalog import Catalog, Scope
-from pathloom_service.store import snapshots
-from pathloom_service.store.jobs import Claim, Outcome
+from pathloom_service.datasets.catalog import Catalog
+from pathloom_service.store import jobs, snapshots
+from pathloom_service.store.database import Row
+from pathloom_service.store.jobs import Attempt
 from pathloom_service.store.records import JobRecord
 from pathloom_service.store.snapshots import EVERYTHING, Snapshot
 
@@ -16,30 +22,34 @@ from pathloom_service.store.snapshots import EVERYTHING, Snapshot
 SHOWN_WITH = ("names", "pathways")
 
 
-def at_submission(catalog: Catalog, scopes: Iterable[Scope]) -> Snapshot:
-    for organism in {scope.organism for scope in scopes}:
+def at_submission(catalog: Catalog, organisms: Iterable[str]) -> Snapshot:
+    for organism in set(organisms):
         for kind in SHOWN_WITH:
             catalog.all(kind, organism)
     return Snapshot(frozenset({EVERYTHING, *catalog.lookups}), catalog.versions)
 
 
-def run(work: Callable[[Claim], Outcome], claim: Claim) -> Outcome:
-    """Run a job on the datasets of the moment when it was submitted, and pin what it read."""
-    pinned = snapshots.find(claim.snapshot)
-    with Catalog(pinned.versions).in_force() as catalog:
-        outcome = work(claim)
-    outcome.snapshot = pinned.narrowed(catalog.lookups)
-    # The code may have changed since. Its answer then must not stand for the old request.
-    plugins = plugins_of(each.partition(" ")[0] for each in claim.plugins)
-    if (own_code(), plugins) != (claim.code, claim.plugins):
-        ran = {"version": __version__, "code": own_code(), "plugins": plugins or None}
-        outcome.properties |= {**ran, "fingerprint": None}
-    return outcome
+def changed_code(attempt: Attempt) -> Row:
+    """If the code has changed since a job was submitted, its answer stands for no request."""
+    plugins = plugins_of(each.partition(" ")[0] for each in attempt.plugins)
+    if (own_code(), plugins) == (attempt.code, attempt.plugins):
+        return {}
+    ran = {"version": __version__, "code": own_code(), "plugins": plugins or None}
+    return {**ran, "fingerprint": None}
 
 
-def scope_as_run(job: JobRecord) -> Scope:
+def knowledge_as_run(job: JobRecord) -> Knowledge:
     """A job's interactome, with what the lab knew when the job was submitted."""
-    return Catalog(snapshots.find(job["snapshot"]).versions).scope_of(job)
+    return Catalog(snapshots.find(job["snapshot"]).versions).knowledge_of(job)
+
+
+def interactions_as_run(job: JobRecord) -> pd.DataFrame:
+    """The table of evidence of the networks that a job read, as they were then."""
+    knowledge = knowledge_as_run(job)
+    signed = jobs.request(job["id"])["inputs"].get("signed_network")
+    networks = [None if signed is None else knowledge.get("interactome", signed), knowledge.network]
+    tables = [each.interactions for each in dict.fromkeys(networks) if each]
+    return pd.concat(tables, ignore_index=True)
 
 
 def own_code() -> str:
@@ -61,17 +71,16 @@ def plugins_of(methods: Iterable[str | None]) -> list[str]:
 
 @cache
 def plugin_versions() -> dict[str, str]:
-    """By method."""
+    """By method or analysis."""
     methods = all_methods()
     released = {
         entry.module.partition(".")[0]: entry.dist.version
         for entry in entry_points(group=ENTRY_POINT_GROUP)
         if entry.dist
     }
-    packages = {
-        name: methods[each.base or name].function.__module__.partition(".")[0]
-        for name, each in methods.items()
-    }
+    modules = {name: each.function.__module__ for name, each in all_analyses().items()}
+    modules |= {name: methods[e.base or name].function.__module__ for name, e in methods.items()}
+    packages = {name: module.partition(".")[0] for name, module in modules.items()}
     return {
         name: f"{released.get(package, 'unversioned')}+{source_digest(package)}"
         for name, package in packages.items()

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
+from pathloom.analysis.declaring import all_analyses
 from pathloom_service.jobs import broker
-from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.store import database, space
 from pathloom_service.store.database import Row
 from pathloom_service.store.records import JobRecord
@@ -42,7 +42,7 @@ def with_places(records: list[JobRecord]) -> list[JobRecord]:
 
 def short_candidates(waiting: list[Row], tried: Collection[str]) -> Iterator[str]:
     """Every question, and then the next job of each member who has none running."""
-    questions = {kind.name for kind in all_kinds().values() if kind.is_question}
+    questions = {kind.name for kind in all_analyses().values() if kind.is_question}
     yield from (job["id"] for job in waiting if job["kind"] in questions and job["id"] not in tried)
     served = set(database.run("busy_owners")[0]["owners"])
     for job in waiting:

@@ -8,14 +8,16 @@ import orjson
 import pandas as pd
 
 import pathloom
+from pathloom.analysis.curation import curation_of
+from pathloom.analysis.declaring import find_analysis
 from pathloom.errors import InputError, NotFoundError
 from pathloom.formats import exports
+from pathloom.formats.citation import datasets_in_words
 from pathloom.model.evidence import evidence_for
 from pathloom.model.symbols import with_symbols
 from pathloom.result import Result
 from pathloom_service.jobs import pins
 from pathloom_service.jobs import today as present
-from pathloom_service.jobs.kinds.registry import find_kind
 from pathloom_service.store import jobs
 from pathloom_service.store.records import JobRecord
 
@@ -37,11 +39,11 @@ class File:
 def fetch(job: str, today: bool = False) -> Fetched:
     """A job's tables as they were when it finished, or with what the lab knows ``today`` too."""
     record = jobs.describe(job)
-    if find_kind(record["kind"]).is_network:
+    if find_analysis(record["kind"]).is_network:
         result = network_result(record, today=today)
         return Fetched(True, result.tables, result.summary)
     stored = jobs.outcome(job)
-    symbols = pins.scope_as_run(record).symbols if record["interactome"] else {}
+    symbols = pins.knowledge_as_run(record).symbols if record["interactome"] else {}
     tables = {name: with_symbols(table, symbols) for name, table in stored.tables.items()}
     if today:
         return Fetched(False, *present.view(record, tables, stored.summary))
@@ -49,13 +51,13 @@ def fetch(job: str, today: bool = False) -> Fetched:
 
 
 def network_result(record: JobRecord, evidence: bool = False, today: bool = False) -> Result:
-    result, scope = jobs.result(record["id"]), pins.scope_as_run(record)
-    result = scope.with_symbols(result)
+    result, knowledge = jobs.result(record["id"]), pins.knowledge_as_run(record)
+    result = result.with_symbols(knowledge.symbols)
     result.provenance["version"] = record["version"]
-    pathway = scope.pathways.get(record["pathway"] or "")
-    result.edges["status"] = scope.curation.status(result.edges, pathway)
+    pathway = knowledge.pathways.get(record["pathway"] or "")
+    result.edges["status"] = curation_of(knowledge).status(result.edges, pathway)
     if evidence:
-        known = evidence_for(result.edges, scope.interactions)
+        known = evidence_for(result.edges, pins.interactions_as_run(record))
         result.edges = result.edges.join(known.drop(columns=result.edges.columns, errors="ignore"))
     if today:
         return Result.from_tables(*present.view(record, result.tables, result.summary))
@@ -71,7 +73,7 @@ def export(
     record, chosen = jobs.describe(job), exports.EXPORTS[format]
     if chosen.is_picture and "activities" in (table, record["kind"]):
         content = _draw_activities(fetch(job), format, picture)
-    elif find_kind(record["kind"]).is_network and (table is None or format != "json"):
+    elif find_analysis(record["kind"]).is_network and (table is None or format != "json"):
         result = network_result(record, evidence=table is None, today=today)
         content = exports.export(result, format, table=table, **picture)
     else:
@@ -102,7 +104,7 @@ def _export_tables(record: JobRecord, found: Fetched, format: str, table: str | 
             records = {name: each.to_dict("records") for name, each in tables.items()}
             return orjson.dumps({**found.summary, **records})
         case "methods":
-            return _describe(record).encode()
+            return _describe(record, found.summary).encode()
     if tables and (write := exports.EXPORTS[format].write_tables):
         return write(tables)
     raise InputError(
@@ -110,9 +112,9 @@ def _export_tables(record: JobRecord, found: Fetched, format: str, table: str | 
     )
 
 
-def _describe(record: JobRecord) -> str:
+def _describe(record: JobRecord, summary: dict[str, Any]) -> str:
     """The methods paragraph of a job that is not a reconstruction."""
-    kind, request = find_kind(record["kind"]), jobs.request(record["id"])
+    kind = find_analysis(record["kind"])
     settings = ", ".join(f"{name} = {value}" for name, value in record["parameters"].items())
     sentences = [
         f"Job {record['id']} ({kind.name}) was run with Pathloom {record['version']}.",
@@ -120,7 +122,9 @@ def _describe(record: JobRecord) -> str:
         f"The method follows {kind.citation}" if kind.citation else "",
         f"The parameters were {settings}." if settings else "",
     ]
-    if record["interactome"]:
-        checksum = request["inputs"]["checksum"][:12]
+    if read := summary.get("datasets"):
+        sentences.append(f"It read {datasets_in_words(read)}.")
+    elif record["interactome"]:
+        checksum = pins.knowledge_as_run(record).interactome.checksum[:12]
         sentences.append(f"The interactome was {record['interactome']} (checksum {checksum}).")
     return " ".join(filter(None, sentences)) + "\n"

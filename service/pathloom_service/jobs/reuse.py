@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from pathloom_service.jobs.kinds.registry import Plan
+from pathloom.analysis.planning import Plan
 from pathloom_service.jobs.pins import own_code
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -20,7 +20,7 @@ class Wanted:
     """One of the jobs that a submission asks for."""
 
     plan: Plan
-    # The plan's inputs, as JSON.
+    # The plan's request, as JSON.
     inputs: str
     plugins: list[str]
     fingerprint: str
@@ -49,14 +49,11 @@ def fingerprinted(whole: Plan, plugins_of: Callable[[Plan], list[str]]) -> Wante
     code = own_code()
 
     def visit(plan: Plan) -> Wanted:
-        if plan.scope:
-            interactome = plan.scope.interactome
-            plan.inputs.update(interactome=interactome.name, checksum=interactome.checksum)
         parts = {part.fingerprint: part for part in map(visit, plan.parts)}
-        inputs, plugins = json.dumps(plan.inputs), plugins_of(plan)
-        identity = [code, plugins, plan.kind, plan.inputs, list(parts), plan.uses, plan.augments]
+        request, plugins = plan.request.model_dump(mode="json"), plugins_of(plan)
+        identity = [code, plugins, plan.kind, request, list(parts), plan.uses]
         fingerprint = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
-        wanted = Wanted(plan, inputs, plugins, fingerprint, list(parts.values()))
+        wanted = Wanted(plan, json.dumps(request), plugins, fingerprint, list(parts.values()))
         return seen.setdefault(fingerprint, wanted)
 
     return visit(whole)

@@ -6,12 +6,18 @@ from functools import cache
 
 from pydantic import Field
 
+from pathloom.analysis import planning
+from pathloom.analysis.declaring import find_analysis
+from pathloom.analysis.planning import Plan
 from pathloom.errors import ConflictError, InputError, UnavailableError, listed
+from pathloom.knowledge.content import Content
 from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
+from pathloom_service.datasets import attachments
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker, control, creation, pins, reuse
-from pathloom_service.jobs.kinds.registry import Kind, Plan, check_batch_size, find_kind
+from pathloom_service.jobs.stored_runs import StoredRuns
+from pathloom_service.settings import settings
 from pathloom_service.store import database, jobs, snapshots
 from pathloom_service.store.database import Row
 from pathloom_service.store.records import Submitted
@@ -29,28 +35,36 @@ class Envelope(Parameters):
     """Tags to find it by."""
 
 
-def submit(member: Member, kind_name: str, given: Row) -> Submitted:
-    """Claim the stored job that equals a request, or else make a new one."""
-    kind = find_kind(kind_name)
-    if not kind.is_question:
+def submit(member: Member, kind: str, given: Row, table: Content | None = None) -> Submitted:
+    """Claim the stored job that equals a request, or else make a new one.
+
+    An experiment that comes with the request, as its ``table`` or its values, is stored first.
+    """
+    if not find_analysis(kind).is_question:
         member.require("member", "submit jobs")
     wrapping = Envelope.model_fields.keys()
-    envelope = Envelope.parse({key: given[key] for key in given.keys() & wrapping}, kind.name)
+    envelope = Envelope.parse({key: given[key] for key in given.keys() & wrapping}, kind)
     request = {key: value for key, value in given.items() if key not in wrapping}
     while True:
         with suppress(VanishedError):
             catalog = Catalog()
-            return _store(member, resolve(kind, request, catalog), catalog, envelope)
+            return _store(member, resolve(kind, request, catalog, table, member), catalog, envelope)
 
 
-def resolve(kind: Kind, given: Row, catalog: Catalog | None = None) -> Plan:
-    """Check and resolve a request, and store nothing."""
-    if kind.request is None or kind.plan is None:
-        raise InputError(f"A job of the kind {kind.name} is only ever a part of another.")
-    request = kind.request.parse(given, kind.name)
-    plan = kind.plan(request, catalog or Catalog())
-    plan.asked = request
-    return plan
+def resolve(
+    kind: str,
+    given: Row,
+    catalog: Catalog | None = None,
+    table: Content | None = None,
+    member: Member | None = None,
+) -> Plan:
+    """Check and resolve a request. With a ``member``, a new experiment is stored if it passes."""
+    analysis, catalog = find_analysis(kind), catalog or Catalog()
+    if analysis.is_part:
+        raise InputError(f"A job of the kind {kind} is only ever a part of another.")
+    with attachments.attached(kind, analysis.request, given, catalog, table, member) as request:
+        knowledge, most = catalog.knowledge(None), settings().max_batch_jobs
+        return planning.plan(kind, request, knowledge, StoredRuns().find, most)
 
 
 def submit_again(member: Member, job: str, today: bool = False) -> Submitted:
@@ -61,7 +75,7 @@ def submit_again(member: Member, job: str, today: bool = False) -> Submitted:
     if record["kind"] == "reconstruction":
         # A later release may have other defaults.
         asked["parameters"] = request["inputs"]["parameters"]
-    fields = getattr(find_kind(record["kind"]).request, "model_fields", ())
+    fields = find_analysis(record["kind"]).request.model_fields
     if "interactome" in fields:
         asked["interactome"] = record["interactome"]
     if today:
@@ -70,7 +84,7 @@ def submit_again(member: Member, job: str, today: bool = False) -> Submitted:
     pinned = (snapshots.find(each) for each in database.run("job_snapshots", job=job)[0]["ids"])
     versions = {each.claim: each for snapshot in pinned for each in snapshot.versions}
     catalog = Catalog(versions.values())
-    plan = resolve(find_kind(record["kind"]), asked, catalog)
+    plan = resolve(record["kind"], asked, catalog)
     if record["snapshot"] == snapshots.UPGRADE:
         _require_same_proteins(job, plan)
     current = {each.id for each in Catalog().versions}
@@ -96,7 +110,7 @@ def _require_same_proteins(job: str, plan: Plan) -> None:
 
     request = jobs.request(job)
     before = [request["inputs"], *(jobs.request(part)["inputs"] for part in request["parts"])]
-    if set(map(lists, before)) != {lists(each.inputs) for each in (plan, *plan.parts)}:
+    if set(map(lists, before)) != {lists(dict(each.request)) for each in (plan, *plan.parts)}:
         raise ConflictError(
             f"The lists or names that job {job} read changed before the lab kept their versions, "
             "so its request now means other proteins. To run it on those, add `today`."
@@ -111,12 +125,14 @@ def _store(member: Member, plan: Plan, catalog: Catalog, envelope: Envelope) -> 
     def plugins_of(each: Plan) -> list[str]:
         # A job that reads another, as doubt does, may run that job's method.
         read = methods_of(tuple(each.uses)) if each.uses and pins.plugin_versions() else []
-        return pins.plugins_of([each.method, *read])
+        return pins.plugins_of([each.kind, each.method, *read])
 
     whole = reuse.fingerprinted(plan, plugins_of)
     wanted = set(whole.walk())
-    check_batch_size(len(wanted) - 1)
-    snapshot = pins.at_submission(catalog, (job.plan.scope for job in wanted if job.plan.scope))
+    plan.check_size(len(wanted) - 1)
+    snapshot = pins.at_submission(
+        catalog, [plan.knowledge.organism] if plan.has_interactome else []
+    )
     with control.claiming:
         stored = [] if envelope.force else _stored([job.fingerprint for job in wanted])
         new, reused = reuse.identify(

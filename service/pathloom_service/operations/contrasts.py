@@ -5,11 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from pathloom.analysis.contrasts.tables import as_request, check_p_values, titled
+from pathloom.analysis.declaring import find_analysis
+from pathloom.errors import InputError
 from pathloom.formats.measurements import read_measurements
-from pathloom_service.datasets.loaders.reading import reading_model
-from pathloom_service.datasets.loaders.registry import stem
-from pathloom_service.jobs.kinds.activities import check_size
-from pathloom_service.operations import Row
+from pathloom.formats.option_models import reading_model
+from pathloom.knowledge.kinds.experiments import ExperimentOptions
+from pathloom.knowledge.registry import stem
+from pathloom_service.auth.members import Member
+from pathloom_service.datasets import attachments
+from pathloom_service.datasets.catalog import Catalog
+from pathloom_service.jobs import submission
+from pathloom_service.operations import Row, loading
 from pathloom_service.operations.uploads import Uploads, read_upload
 
 
@@ -27,8 +33,23 @@ def read_table(uploads: Uploads, reading: TableReading) -> Row:
 
 def _read(file: Path, check: bool, **reading: Any) -> Row:
     found, name = read_measurements(file, **reading), stem(file)
-    check_size(found.values.shape[1], int(found.values.count().sum()))
     if check:
         check_p_values(found)
     values = titled(found.values, name)
     return {"values": as_request(values), "experiment": name, "report": asdict(found.report)}
+
+
+def submit_files(member: Member, kind: str, uploads: Uploads, given: Row) -> Row:
+    """Submit a job on the experiment in these files, and say how they were read."""
+    member.require("member", "submit jobs")
+    if not find_analysis(kind).request.fields_holding("experiment"):
+        raise InputError(f"A job of the kind {kind} takes no experiment.")
+    design = attachments.design_in(given)
+    options = ExperimentOptions.parse(design, kind)
+    # The name of an experiment is a label, which need not suit a dataset.
+    options = options.model_copy(update={"name": str(given.get("experiment") or "")})
+    try:
+        table = loading.read("experiment", uploads.files, options, Catalog())
+    finally:
+        uploads.remove()
+    return {**submission.submit(member, kind, given, table), "reading": table.report.decisions}

@@ -13,7 +13,7 @@ from pathloom.errors import InputError, NotFoundError, listed
 from pathloom.model.evidence import EVIDENCE_COLUMNS
 from pathloom.model.pairs import by_pair
 from pathloom.model.pathway import Pathway
-from pathloom_service.datasets.catalog import Catalog, Scope
+from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import pins
 from pathloom_service.store import database, jobs
 from pathloom_service.store.database import Row
@@ -25,9 +25,9 @@ MOST_TERMINALS = 3
 
 def find_protein(job: JobRecord, name: str) -> str:
     """The id that a name has in a job's interactome."""
-    verdict = pins.scope_as_run(job).resolve([name])[0]
+    verdict = pins.knowledge_as_run(job).resolve([name])[0]
     if verdict.verdict == "unknown":
-        verdict = Catalog().scope_of(job).resolve([name])[0]
+        verdict = Catalog().knowledge_of(job).resolve([name])[0]
     if verdict.candidates:
         raise InputError(
             f"{name} may be {listed(verdict.labels or verdict.candidates)}. Name one by its id."
@@ -43,23 +43,25 @@ def find_protein(job: JobRecord, name: str) -> str:
 
 def of_protein(job: JobRecord, protein: str, partners: list[str]) -> Row:
     """Its names, pathways and locations, its ``pairs`` with partners, and the ``other_jobs``."""
-    scope = pins.scope_as_run(job)
-    (named,) = scope.names.describe([protein]).to_dict("records")
+    knowledge = pins.knowledge_as_run(job)
+    (named,) = knowledge.names.describe([protein]).to_dict("records")
     today = database.run("describe_proteins", organism=job["organism"], ids=[protein])
     return {
         "id": protein,
-        "symbol": scope.symbols.get(protein, named["symbol"]) or protein,
+        "symbol": knowledge.symbols.get(protein, named["symbol"]) or protein,
         "name": named["name"] or None,
-        "pathways": _titles(each for each in scope.pathways.values() if protein in each.proteins),
+        "pathways": _titles(
+            each for each in knowledge.pathways.values() if protein in each.proteins
+        ),
         "locations": today[0]["locations"] if today else [],
-        "pairs": _pairs(scope, protein, partners),
+        "pairs": _pairs(job, protein, partners),
         "other_jobs": _other_jobs(job, protein, None),
     }
 
 
 def of_interaction(job: JobRecord, tail: str, head: str) -> Row:
     """Its confidence, evidence, publications and pathways, and the ``other_jobs``."""
-    pair = _pairs(pins.scope_as_run(job), tail, [head])[head]
+    pair = _pairs(job, tail, [head])[head]
     return {**pair, "other_jobs": _other_jobs(job, tail, head)}
 
 
@@ -94,17 +96,17 @@ def _belief_ranks(job: str, table: Literal["edges", "proteins"]) -> pd.Series:
     return ranks.groupby(result.proteins["protein"]).min()
 
 
-def _pairs(scope: Scope, protein: str, partners: list[str]) -> dict[str, Row]:
-    table = scope.interactions
+def _pairs(job: JobRecord, protein: str, partners: list[str]) -> dict[str, Row]:
+    knowledge, table = pins.knowledge_as_run(job), pins.interactions_as_run(job)
     near = table[(table["tail"] == protein) | (table["head"] == protein)]
-    pathways = [each for each in scope.pathways.values() if protein in each.proteins]
+    pathways = [each for each in knowledge.pathways.values() if protein in each.proteins]
     pairs = {}
     for partner in partners:
         rows = near[(near["tail"] == partner) | (near["head"] == partner)]
         either_way = {(protein, partner), (partner, protein)}
         pairs[partner] = {
             "partner": partner,
-            "symbol": scope.symbols.get(partner) or partner,
+            "symbol": knowledge.symbols.get(partner) or partner,
             "confidence": float(rows["confidence"].max()) if len(rows) else None,
             "pathways": _titles(p for p in pathways if not either_way.isdisjoint(p.interactions)),
         }

@@ -18,8 +18,8 @@ import cloudpickle
 import psutil
 
 from pathloom.errors import InputError, LimitError, PathloomError
+from pathloom.knowledge.registry import dataset_kinds
 from pathloom.runtime.progress import announce, listening
-from pathloom_service.datasets.loaders.registry import all_loaders
 
 Value = TypeVar("Value")
 
@@ -124,7 +124,7 @@ def _keep(helper: _Helper) -> None:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    all_loaders()
+    dataset_kinds()
     with suppress(EOFError, OSError):
         pipe.send(True)
         with listening(lambda *progress: pipe.send(("progress", progress))):

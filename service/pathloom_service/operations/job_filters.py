@@ -1,6 +1,6 @@
 """What a job left out of its interactome."""
 
-from pathloom.analysis.filters import describe_filters
+from pathloom.knowledge.filters import describe_filters
 from pathloom_service.store import jobs
 
 

@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from pathloom.errors import listed
+from pathloom.knowledge.content import Content, LoadOptions
+from pathloom.knowledge.registry import dataset_kind, opened
 from pathloom.runtime.progress import announce
 from pathloom_service.auth.members import Member
-from pathloom_service.datasets import cache, naming
+from pathloom_service.datasets import naming
 from pathloom_service.datasets.catalog import Catalog
-from pathloom_service.datasets.loaders.registry import LoadOptions, find_loader
-from pathloom_service.datasets.loaders.storing import keep
+from pathloom_service.datasets.storing import keep
 from pathloom_service.operations.isolation import isolated
 from pathloom_service.operations.rehearsal import rehearse
 from pathloom_service.operations.uploads import memory_cap
@@ -27,16 +28,25 @@ _reading = threading.Semaphore(2)
 def load(member: Member, kind: str, files: list[Path], options: LoadOptions) -> Row:
     """Read files, which must be alone in one folder, and store them whole or not at all."""
     member.require("member", "load data")
-    loader, catalog = find_loader(kind), Catalog()
-    announce("Reading")
-    with _reading:
-        read = partial(loader.read, files, options, catalog)
-        content = isolated(read, memory_cap(files), settings().read_seconds)
+    catalog = Catalog()
+    content = read(kind, files, options, catalog)
     loaded = keep(member, kind, content, options, catalog, files=listed((f.name for f in files), 3))
     announce("Naming the stored proteins")
     naming.name_proteins()
     rehearse(member, loaded)
     return loaded
+
+
+def read(kind: str, files: list[Path], options: LoadOptions, catalog: Catalog) -> Content:
+    """Read files in a helper process, and store nothing."""
+    announce("Reading")
+    with _reading:
+        work = partial(_read, kind, files, options, catalog)
+        return isolated(work, memory_cap(files), settings().read_seconds)
+
+
+def _read(kind: str, files: list[Path], options: LoadOptions, catalog: Catalog) -> Content:
+    return dataset_kind(kind).content_of(files, options, catalog)
 
 
 def loaded() -> list[Row]:
@@ -55,7 +65,7 @@ def pathways(organism: str | None = None) -> list[Row]:
     rows = []
     for source in Catalog().all("pathways", organism):
         loads = {part: each for each in contributions.of(source) for part in each.parts}
-        for each in cache.pathways(source):
+        for each in opened(source).values():
             row = {"pathway": each.key, "name": each.name, "organism": source.organism}
             sizes = ("proteins", "interactions", "receptors", "regulators")
             counts = {part: len(getattr(each, part)) for part in sizes}

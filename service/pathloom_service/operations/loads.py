@@ -19,10 +19,11 @@ import structlog
 from pydantic import BaseModel, Field, PrivateAttr
 
 from pathloom.errors import NotFoundError, PathloomError, UnavailableError
+from pathloom.knowledge.content import LoadOptions
+from pathloom.knowledge.registry import dataset_kind
 from pathloom.runtime.home import home
 from pathloom.runtime.progress import listening
 from pathloom_service.auth.members import Member, Role
-from pathloom_service.datasets.loaders.registry import LoadOptions, find_loader
 from pathloom_service.operations import loading
 from pathloom_service.operations.errors import describe_error, error_from
 from pathloom_service.operations.uploads import Uploads, megabytes
@@ -187,7 +188,7 @@ def _has_earlier_rival(load: Load) -> bool:
 
 
 def _through_outages(load: Load) -> Row:
-    options = find_loader(load.kind).options.parse(load.options, load.kind)
+    options = dataset_kind(load.kind).options.parse(load.options, load.kind)
     files = [_folder() / load.id / name for name in load.files]
     while True:
         try:

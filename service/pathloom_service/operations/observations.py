@@ -7,16 +7,17 @@ from typing import Annotated, Self
 import pandas as pd
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
+from pathloom.analysis.declaring import find_analysis
+from pathloom.analysis.requests import Texts
 from pathloom.errors import ConflictError, InputError, NotFoundError, listed
 from pathloom.formats.observations import POSSIBLE_PARTNERS, read_observations
+from pathloom.knowledge.knowledge import Knowledge
 from pathloom.model.outcomes import MOST_OBSERVATIONS, Outcome
 from pathloom.model.pairs import as_pairs
 from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
-from pathloom_service.datasets.catalog import Catalog, Scope
+from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import history
-from pathloom_service.jobs.kinds.registry import find_kind
-from pathloom_service.jobs.kinds.terminals import Texts
 from pathloom_service.operations.uploads import Uploads, read_upload
 from pathloom_service.store import jobs, observations
 from pathloom_service.store.database import Row
@@ -98,8 +99,8 @@ class Withdrawal(Parameters):
 def record(member: Member, given: Observations) -> Row:
     """Store observations. The answer has them as ``observations``, and ``notes`` for the user."""
     member.require("member", "record observations")
-    scope = _scope_for(given)
-    ids = _ids(scope, [name for each in given.observations for name in each.proteins])
+    knowledge = _knowledge_for(given)
+    ids = _ids(knowledge, [name for each in given.observations for name in each.proteins])
     proposals, entry = cache(_proposals), secrets.token_hex(5)
     rows: list[Row] = []
     unproposed = []
@@ -114,7 +115,7 @@ def record(member: Member, given: Observations) -> Row:
         properties = each.model_dump(exclude={"proteins"})
         properties |= {"id": f"o{entry}-{number:05}", "methods": methods}
         rows.append({"ends": ends, "properties": properties})
-    observations.add(member.name, scope.organism, rows)
+    observations.add(member.name, knowledge.organism, rows)
     stored = observations.search(ids=[row["properties"]["id"] for row in rows])
     notes = [f"Not proposed by the job, so counted for no method: {listed(unproposed)}."]
     return {"observations": stored.to_dict("records"), "notes": notes * bool(unproposed)}
@@ -138,7 +139,7 @@ def record_file(member: Member, uploads: Uploads, options: Spreadsheet) -> Row:
     ]
     given = {"observations": rows, "interactome": options.interactome}
     parsed = Observations.parse(given, uploads.files[0].name)
-    _refuse_unread_partners(table, _scope_for(parsed))
+    _refuse_unread_partners(table, _knowledge_for(parsed))
     answer = record(member, parsed)
     counts = [f"{number:,} {what}." for what, number in report.counts.items()]
     return {**answer, "notes": [*report.decisions, *counts, *answer["notes"]]}
@@ -165,14 +166,14 @@ def withdraw(member: Member, given: Withdrawal) -> list[Row]:
     return list(observations.search(ids=ids, withdrawn=True).to_dict("records"))
 
 
-def _refuse_unread_partners(table: pd.DataFrame, scope: Scope) -> None:
+def _refuse_unread_partners(table: pd.DataFrame, knowledge: Knowledge) -> None:
     """Without its partner, a refuted interaction would stand for good as a refuted protein."""
-    own = scope.respell(table["protein"].tolist())
+    own = knowledge.respell(table["protein"].tolist())
     for title, cells in table.attrs.get(POSSIBLE_PARTNERS, {}).items():
         # Small numbers are Entrez ids too.
-        filled = [row for row in zip(own, scope.respell(cells), cells, strict=True) if row[2]]
+        filled = [row for row in zip(own, knowledge.respell(cells), cells, strict=True) if row[2]]
         others = sum(
-            protein != other and other in scope.proteins and not cell.isdecimal()
+            protein != other and other in knowledge.proteins and not cell.isdecimal()
             for protein, other, cell in filled
         )
         if others > MOSTLY * len(filled):
@@ -182,21 +183,25 @@ def _refuse_unread_partners(table: pd.DataFrame, scope: Scope) -> None:
             )
 
 
-def _scope_for(given: Observations) -> Scope:
+def _knowledge_for(given: Observations) -> Knowledge:
     catalog, interactome = Catalog(), given.interactome
     named = dict.fromkeys(each.job for each in given.observations if each.job)
     records = [jobs.describe(job) for job in named]
-    scope = (
-        catalog.scope_of(records[0]) if records and not interactome else catalog.scope(interactome)
+    knowledge = (
+        catalog.knowledge_of(records[0])
+        if records and not interactome
+        else catalog.knowledge(interactome)
     )
-    if others := [each["id"] for each in records if each["organism"] != scope.organism]:
-        raise InputError(f"These jobs are not on a {scope.organism} interactome: {listed(others)}.")
-    return scope
+    if others := [each["id"] for each in records if each["organism"] != knowledge.organism]:
+        raise InputError(
+            f"These jobs are not on a {knowledge.organism} interactome: {listed(others)}."
+        )
+    return knowledge
 
 
-def _ids(scope: Scope, names: list[str]) -> dict[str, str]:
+def _ids(knowledge: Knowledge, names: list[str]) -> dict[str, str]:
     """Each name's id. A protein that the interactome lacks can still be observed."""
-    verdicts = scope.resolve(sorted(set(names)))
+    verdicts = knowledge.resolve(sorted(set(names)))
     unclear = [
         each.given + (f" ({' or '.join(each.candidates)})" if each.candidates else " (unknown)")
         for each in verdicts
@@ -213,14 +218,16 @@ def _ids(scope: Scope, names: list[str]) -> dict[str, str]:
 def _proposals(job: str) -> dict[str, set[tuple[str, ...]]]:
     """The proteins and pairs that each method added, in a job or in those that it drew on."""
     record, request = jobs.describe(job), jobs.request(job)
-    if find_kind(record["kind"]).is_network and "jobs" not in request["inputs"]:
+    if find_analysis(record["kind"]).is_network and "jobs" not in request["inputs"]:
         if record["state"] != "succeeded":
             return {}
         result = jobs.result(job)
         added = set(result.proteins["protein"]) - result.inputs
         return {result.method: {*as_pairs(result.edges), *((protein,) for protein in added)}}
     parts = [
-        part for part in jobs.describe_all(request["parts"]) if find_kind(part["kind"]).is_network
+        part
+        for part in jobs.describe_all(request["parts"])
+        if find_analysis(part["kind"]).is_network
     ]
     behind = request["inputs"].get("jobs", [part["id"] for part in parts])
     merged: dict[str, set[tuple[str, ...]]] = {}

@@ -3,25 +3,20 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from pathloom.analysis.jobs.reconstruction import PATHWAY_ROLES
+from pathloom.analysis.requests import MOST_NAMES
 from pathloom.errors import InputError
 from pathloom.example import ORGANISM
-from pathloom.inputs import PROTEIN_INPUTS
-from pathloom_service.datasets.catalog import BESIDE, Catalog, Scope
+from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
+from pathloom.knowledge.kinds.interactome import Interactome
+from pathloom.knowledge.knowledge import Knowledge
+from pathloom.knowledge.resolving import Resolver
+from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import history, submission
-from pathloom_service.jobs.kinds.reconstruction import PATHWAY_ROLES
-from pathloom_service.jobs.kinds.registry import find_kind
-from pathloom_service.jobs.kinds.terminals import MOST_NAMES, Resolver
 from pathloom_service.operations import ListedJob, evidence
 from pathloom_service.store.database import Row
 
 SUGGESTIONS = 6
-# The kind of dataset that each input names.
-STORED_AS = {
-    "signed_network": "interactome",
-    "regulons": "regulons",
-    "gene_sets": "gene-sets",
-    "expression": "expression",
-}
 
 
 @dataclass
@@ -36,14 +31,16 @@ class Preview:
 
 
 def preview(kind: str, request: Row) -> Preview:
-    scope = Catalog().scope(request.get("interactome"))
-    verdicts = {role: _verdicts(scope, request, role) for role in PROTEIN_INPUTS}
+    knowledge = Catalog().knowledge(request.get("interactome"))
+    verdicts = {role: _verdicts(knowledge, request, role) for role in PROTEIN_INPUTS}
     try:
-        plan = submission.resolve(find_kind(kind), request)
+        plan = submission.resolve(kind, request)
     except InputError as error:
         return Preview(verdicts, error)
-    sizes = {role: len(plan.inputs.get(role) or ()) for role in PROTEIN_INPUTS}
-    similar = evidence.with_terminals(history.similar(scope.organism, plan.sources, plan.targets))
+    sizes = {role: len(getattr(plan.request, role, None) or ()) for role in PROTEIN_INPUTS}
+    similar = evidence.with_terminals(
+        history.similar(knowledge.organism, plan.sources, plan.targets)
+    )
     return Preview(verdicts, None, sizes, plan.notes, similar)
 
 
@@ -51,37 +48,41 @@ def interactomes() -> dict[str, str]:
     """Each one's organism. The lab's own come before the example, and before signed networks."""
     loaded = sorted(
         Catalog().all("interactome"),
-        key=lambda each: (each.organism == ORGANISM, each.name in BESIDE),
+        key=lambda each: (each.organism == ORGANISM, each.name in Interactome.usual),
     )
     return {each.name: each.organism for each in loaded}
 
 
 def stored_for(interactome: str) -> dict[str, dict[str, str]]:
     """By input, the names that a job on this interactome can give it, each with a label."""
-    scope = Catalog().scope(interactome)
-    pathways = sorted(scope.pathways.values(), key=lambda p: (not p.receptors, p.key.lower()))
+    knowledge = Catalog().knowledge(interactome)
+    pathways = sorted(knowledge.pathways.values(), key=lambda p: (not p.receptors, p.key.lower()))
     return {
         "pathway": {p.key: p.key if p.name == p.id else f"{p.key} · {p.name}" for p in pathways},
         **{
-            name: {each.name: each.name for each in scope.catalog.all(kind, scope.organism)}
-            for name, kind in STORED_AS.items()
+            name: {
+                each.name: each.name
+                for each in knowledge.source.all(given.kind, knowledge.organism)
+            }
+            for name, given in NAMED_INPUTS.items()
+            if given.kind
         },
     }
 
 
 def complete(interactome: str, prefix: str) -> list[str]:
     """Names of the interactome's proteins that start so, each of which means just one."""
-    scope = Catalog().scope(interactome)
-    found = scope.names.complete(prefix, scope.proteins, SUGGESTIONS)
-    verdicts = scope.resolve([symbol or protein for protein, symbol in found])
+    knowledge = Catalog().knowledge(interactome)
+    found = knowledge.names.complete(prefix, knowledge.proteins, SUGGESTIONS)
+    verdicts = knowledge.resolve([symbol or protein for protein, symbol in found])
     return [
         verdict.given if verdict.protein == protein else protein
         for (protein, _), verdict in zip(found, verdicts, strict=True)
     ]
 
 
-def _verdicts(scope: Scope, request: Row, role: str) -> list[Row]:
-    resolver = Resolver(scope, request.get("ambiguous", "skip"))
+def _verdicts(knowledge: Knowledge, request: Row, role: str) -> list[Row]:
+    resolver = Resolver(knowledge, request.get("ambiguous", "skip"))
     with suppress(InputError):
         given = request.get(role)
         if not given and request.get("pathway") and role in PATHWAY_ROLES:
@@ -91,6 +92,6 @@ def _verdicts(scope: Scope, request: Row, role: str) -> list[Row]:
         if given and len(given) <= MOST_NAMES:
             resolver.proteins(role, given)
     return [
-        {**each, "candidates": {one: scope.names.label(one) for one in each["candidates"]}}
+        {**each, "candidates": {one: knowledge.names.label(one) for one in each["candidates"]}}
         for each in resolver.verdicts
     ]

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from pathloom.errors import InputError
 from pathloom_service.jobs import submission
-from pathloom_service.jobs.kinds.registry import find_kind
 
 Negatives = Literal["sampled", "all"]
 
@@ -31,7 +30,7 @@ class Score:
 def scorable(job: str, against: str | None = None) -> Scorable:
     """What submitting an evaluation would meet. Nothing is stored."""
     try:
-        plan = submission.resolve(find_kind("evaluation"), {"jobs": [job], "against": against})
+        plan = submission.resolve("evaluation", {"jobs": [job], "against": against})
     except InputError as error:
         return Scorable(False, str(error))
     return Scorable(True, " ".join(plan.notes))

@@ -6,18 +6,18 @@ from typing import TypedDict
 
 from pydantic import Field
 
+from pathloom.analysis.declaring import find_analysis
 from pathloom.errors import ConflictError, InputError, NotFoundError, counted, listed
+from pathloom.knowledge.registry import dataset_kind
 from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets import naming
 from pathloom_service.datasets.catalog import Catalog
-from pathloom_service.datasets.loaders.registry import find_loader
-from pathloom_service.datasets.loaders.storing import supersede
+from pathloom_service.datasets.storing import supersede
 from pathloom_service.jobs import control
-from pathloom_service.jobs.kinds.registry import find_kind
 from pathloom_service.store import contributions, database, datasets
 from pathloom_service.store.contributions import Contribution
-from pathloom_service.store.datasets import Dataset
+from pathloom_service.store.datasets import Version
 
 
 class Removal(Parameters):
@@ -50,7 +50,7 @@ class Preview(TypedDict):
 
 @dataclass(frozen=True)
 class _Plan:
-    dataset: Dataset
+    dataset: Version
     made_of: list[Contribution]
     # The members who have each job on the dataset, or each part of it.
     owners: dict[str, list[str]]
@@ -106,10 +106,10 @@ def delete(member: Member, kind: str, name: str, asked: Removal) -> None:
     plan = _plan(member, kind, name, asked)
     database.require_writable()
     everyones = plan.in_words(set(plan.work))
-    if plan.left and (only_parts := find_loader(kind).only_parts):
+    if plan.left:
         if not plan.losing:
             raise ConflictError(f"{name!r} has {everyones}. Say whose are to go (--work-of).")
-        content = only_parts(plan.dataset, contributions.owners(plan.left), Catalog())
+        content = dataset_kind(kind).only_parts(plan.dataset, contributions.owners(plan.left))
         return supersede(plan.dataset, content, plan.left)
     if plan.owners and not plan.has_parts:
         if not (asked.keep_jobs or plan.losing):
@@ -129,7 +129,7 @@ def _plan(member: Member, kind: str, name: str, asked: Removal) -> _Plan:
         member.require("admin", "delete other members' work")
     if asked.keep_jobs and asked.with_jobs:
         raise InputError("Either keep your jobs (--keep-jobs) or delete them (--with-jobs).")
-    dataset = Catalog().find(find_loader(kind).kind, name, asked.organism)
+    dataset = Catalog().find(dataset_kind(kind).name, name, asked.organism)
     if asked.id not in (None, dataset.id):
         raise ConflictError(f"The {kind} {name!r} has been replaced meanwhile. Look at it again.")
     made_of, losing = contributions.of(dataset), set(asked.work_of)
@@ -141,7 +141,9 @@ def _plan(member: Member, kind: str, name: str, asked: Removal) -> _Plan:
         # A source that is all one member's is named as any other dataset of theirs would be.
         losing |= loaders if len(loaders) == 1 else loaders & {member.name}
     else:
-        jobs = (job for job in datasets.jobs_on(dataset) if not find_kind(job["kind"]).is_question)
+        jobs = (
+            job for job in datasets.jobs_on(dataset) if not find_analysis(job["kind"]).is_question
+        )
         owners = {job["id"]: job["claimants"] for job in jobs}
         losing |= {member.name} if asked.with_jobs else set()
     plan = _Plan(dataset, made_of, owners, losing)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathloom.errors import ConflictError
 from pathloom_service.store import database
 from pathloom_service.store.database import Row
-from pathloom_service.store.datasets import Dataset
+from pathloom_service.store.datasets import Version
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Contribution:
     parts: list[str] = field(default_factory=list)
 
 
-def of(dataset: Dataset) -> list[Contribution]:
+def of(dataset: Version) -> list[Contribution]:
     if not (rows := database.run("dataset_contributions", dataset=dataset.id)):
         raise ConflictError("A dataset has just been replaced or deleted. Try again.")
     return parsed(rows[0])
@@ -52,7 +52,7 @@ def as_properties(contributions: list[Contribution], owner: str) -> Row:
     return {**named, "report": json.dumps(shown.report), "contributions": listed}
 
 
-def correct(dataset: Dataset, contributions: list[Contribution]) -> None:
+def correct(dataset: Version, contributions: list[Contribution]) -> None:
     """Change what is said of a version. Its content stays, so no job is affected."""
     properties = as_properties(contributions, dataset.owner)
     database.atomically(

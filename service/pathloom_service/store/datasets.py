@@ -10,22 +10,17 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from pathloom.errors import ConflictError, UnavailableError
+from pathloom.knowledge.registry import dataset_kinds
+from pathloom.knowledge.sources import Dataset
 from pathloom.runtime.progress import announce
 from pathloom_service.store import chunks, database
 from pathloom_service.store.database import Row, Transaction
+from pathloom_service.store.statements import filled
 
 BATCH_ROWS = 20_000
 PURGE_NODES = 1000
 POLL_SECONDS = 0.1
 SERVICE = "service"
-# For each kind with relationships: the nodes that they leave, and the statement that removes them.
-FOOTPRINTS = {
-    "interactome": [("protein_nodes", "purge_interactions")],
-    "pathways": [("protein_nodes", "purge_knowledge")],
-    "regulons": [("protein_nodes", "purge_knowledge")],
-    "go": [("protein_nodes", "purge_knowledge"), ("term_nodes", "purge_knowledge")],
-}
-
 # Element ids by id.
 Nodes = dict[str, str]
 Value = TypeVar("Value")
@@ -34,16 +29,10 @@ _loading_here: set[str] = set()
 
 
 @dataclass(frozen=True)
-class Dataset:
-    """One version of a dataset. Its content never changes."""
+class Version(Dataset):
+    """A dataset in the store."""
 
     id: str
-    kind: str
-    name: str
-    organism: str
-    checksum: str
-    owner: str
-    version: int = 1
 
     @property
     def claim(self) -> str:
@@ -62,8 +51,8 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
-def ready() -> list[Dataset]:
-    return [Dataset(**row["dataset"]) for row in database.run("ready_datasets")]
+def ready() -> list[Version]:
+    return [Version(**row["dataset"]) for row in database.run("ready_datasets")]
 
 
 def described() -> list[Row]:
@@ -71,26 +60,26 @@ def described() -> list[Row]:
     return [row["dataset"] for row in database.run("describe_datasets")]
 
 
-def by_id(version: str) -> Dataset:
+def by_id(version: str) -> Version:
     """A version that is current, or that a job pins."""
     if not (rows := database.run("version_by_id", dataset=version)):
         raise ConflictError("A dataset has just been replaced or deleted. Try again.")
-    return Dataset(**rows[0]["dataset"])
+    return Version(**rows[0]["dataset"])
 
 
-def jobs_on(dataset: Dataset) -> list[Row]:
+def jobs_on(dataset: Version) -> list[Row]:
     """The ``id``, ``kind`` and ``claimants`` of the jobs on this version, the newest first."""
     return database.run("jobs_on_dataset", dataset=dataset.id)
 
 
-def count_readers(dataset: Dataset) -> int:
+def count_readers(dataset: Version) -> int:
     return int(database.run("jobs_pinning", dataset=dataset.id)[0]["jobs"])
 
 
 class Writer:
     """Writes the batches of one load."""
 
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Version) -> None:
         self.dataset = dataset
 
     def tables(self, tables: Mapping[str, pd.DataFrame]) -> None:
@@ -114,15 +103,14 @@ class Writer:
             batch = columns(rows)
             for column, nodes in (ends or {}).items():
                 batch[column] = [nodes[key] for key in batch[column]]
-            answers.append(self._batch(statement, len(rows), **batch, **constants))
+            answers.append(self._batch(statement, len(rows), rows=batch, **constants))
         return answers
 
     def nodes(self, statement: str, table: pd.DataFrame, what: str, **constants: Any) -> Nodes:
         answers = self.rows(statement, table, what, organism=self.dataset.organism, **constants)
-        pairs = (zip(each["ids"], each["nodes"], strict=True) for each in answers)
-        return dict(pair for batch in pairs for pair in batch)
+        return dict(pair for each in answers for pair in each["pairs"])
 
-    def finish(self, replaces: Dataset | None) -> None:
+    def finish(self, replaces: Version | None) -> None:
         announce("Finishing")
         self._batch("finish_dataset", 1, replaces=replaces and replaces.id)
 
@@ -150,7 +138,7 @@ def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
 
 
 @contextmanager
-def loading(dataset: Dataset, holder: str, details: Row) -> Iterator[Writer]:
+def loading(dataset: Version, holder: str, details: Row) -> Iterator[Writer]:
     """Claim a dataset's name. Unless the writer finishes, all that it wrote is removed."""
     _loading_here.add(dataset.id)
     try:
@@ -169,7 +157,7 @@ def loading(dataset: Dataset, holder: str, details: Row) -> Iterator[Writer]:
             purge(dataset)
 
 
-def retire(dataset: Dataset) -> None:
+def retire(dataset: Version) -> None:
     """Take a dataset out of the lab. The jobs that pin it keep its tables."""
 
     def work(transaction: Transaction) -> None:
@@ -180,16 +168,19 @@ def retire(dataset: Dataset) -> None:
     purge(dataset)
 
 
-def purge(dataset: Dataset) -> None:
+def purge(dataset: Version) -> None:
     """Remove the relationships of a version that is not current, and its tables unless pinned."""
     if not database.run("abandon_dataset", dataset=dataset.id):
         return
-    for finder, remover in FOOTPRINTS.get(dataset.kind, []):
+    writes = footprints().get(dataset.kind, ())
+    for label in {tail for tail, _, _ in writes}:
+        remover = filled("purge_links", types="|".join(t for tail, t, _ in writes if tail == label))
+        finder = filled("labelled_nodes", label=label)
         nodes = database.run(finder, organism=dataset.organism)[0]["nodes"]
         for start in range(0, len(nodes), PURGE_NODES):
             _repeat(remover, dataset=dataset.id, nodes=nodes[start : start + PURGE_NODES])
     database.run("mark_untidy")
-    _repeat("remove_strays")
+    _remove_strays()
     database.run("keep_version", dataset=dataset.id)
     _remove_unpinned()
 
@@ -199,7 +190,7 @@ def sweep() -> None:
     for dataset in _abandoned(in_service=True):
         purge(dataset)
     _remove_unpinned()
-    _repeat("remove_strays")
+    _remove_strays()
 
 
 def on_whole_graph(read: Callable[[], Value], seconds: float) -> Value:
@@ -209,10 +200,10 @@ def on_whole_graph(read: Callable[[], Value], seconds: float) -> Value:
     """
     deadline = time.monotonic() + seconds
     while True:
-        (before,) = database.run("graph_state", kinds=list(FOOTPRINTS))
+        (before,) = database.run("graph_state", kinds=list(footprints()))
         if before["is_whole"]:
             found = read()
-            if [before] == database.run("graph_state", kinds=list(FOOTPRINTS)):
+            if [before] == database.run("graph_state", kinds=list(footprints())):
                 return found
         if time.monotonic() > deadline:
             raise UnavailableError(
@@ -222,9 +213,19 @@ def on_whole_graph(read: Callable[[], Value], seconds: float) -> Value:
         time.sleep(POLL_SECONDS)
 
 
-def _switch_names(transaction: Transaction, dataset: Dataset) -> None:
+def _switch_names(transaction: Transaction, dataset: Version) -> None:
     if dataset.kind == "names":
         transaction.run("mark_unnamed", organism=dataset.organism)
+
+
+def footprints() -> dict[str, tuple[tuple[str, str, str], ...]]:
+    """For each kind of dataset that has relationships: their types, between their ends' labels."""
+    return {name: kind.writes for name, kind in dataset_kinds().items() if kind.writes}
+
+
+def _remove_strays() -> None:
+    labels = {end for writes in footprints().values() for each in writes for end in each[::2]}
+    _repeat(filled("remove_strays", labels="|".join(sorted({*labels, "GeneSet"}))))
 
 
 def _remove_unpinned() -> None:
@@ -236,7 +237,7 @@ def _remove_unpinned() -> None:
             database.run(remover, ids=ids)
 
 
-def _abandoned(in_service: bool) -> list[Dataset]:
+def _abandoned(in_service: bool) -> list[Version]:
     def is_abandoned(row: Row) -> bool:
         if row["state"] == "deleting":
             return True
@@ -245,7 +246,7 @@ def _abandoned(in_service: bool) -> list[Dataset]:
         return not row["held_by_job"]
 
     unfinished = database.run("unfinished_datasets")
-    return [Dataset(**row["dataset"]) for row in unfinished if is_abandoned(row)]
+    return [Version(**row["dataset"]) for row in unfinished if is_abandoned(row)]
 
 
 def _repeat(statement: str, **parameters: Any) -> None:

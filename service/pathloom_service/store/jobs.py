@@ -24,13 +24,14 @@ _SHOWN = (
 
 
 @dataclass(frozen=True)
-class Claim:
+class Attempt:
     """One attempt at a job."""
 
     id: str
     attempt: int
     kind: str
     owner: str
+    organism: str
     inputs: dict[str, Any]
     parts: list[str]
     notes: list[str]
@@ -81,6 +82,19 @@ def request(job: str) -> JobRequest:
     )
 
 
+def rewrite_request(job: str, texts: Row, snapshot: snapshots.Snapshot | None) -> None:
+    """For a migration: a job's request in a later form, and with it more that the job pins."""
+
+    def work(transaction: Transaction) -> None:
+        if snapshot:
+            snapshots.pin(transaction, snapshot)
+        transaction.run(
+            "rewrite_request", job=job, request=texts, snapshot=snapshot and snapshot.id
+        )
+
+    database.atomically(work)
+
+
 def notes(job: str) -> list[Note]:
     """Every note that its claimants have written, the oldest first."""
     return cast(list[Note], database.run("job_notes", job=describe(job)["id"]))
@@ -101,23 +115,23 @@ def result(job: str) -> Result:
     return Result.from_tables(stored.tables, stored.summary)
 
 
-def claim(job: str, lease: float, delivery: str, worker: str) -> Claim | None:
+def claim(job: str, lease: float, delivery: str, worker: str) -> Attempt | None:
     """Take a queued job. A second message for the same job gets nothing."""
     rows = database.run("claim_job", job=job, lease=lease, delivery=delivery, worker=worker)
     if not rows:
         return None
     if rows[0].pop("unlinked"):
         database.run("link_terminals", ids=[job])
-    return Claim(**rows[0] | {name: json.loads(rows[0][name]) for name in ("inputs", "notes")})
+    return Attempt(**rows[0] | {name: json.loads(rows[0][name]) for name in ("inputs", "notes")})
 
 
-def renew(held: Claim, lease: float, stage: str | None, progress: float | None) -> bool:
+def renew(held: Attempt, lease: float, stage: str | None, progress: float | None) -> bool:
     """Extend the lease. False means that the job was cancelled or given to another worker."""
     state = {"lease": lease, "stage": stage, "progress": progress}
     return bool(database.run("renew_lease", job=held.id, attempt=held.attempt, **state))
 
 
-def succeed(held: Claim, found: Outcome) -> list[str]:
+def succeed(held: Attempt, found: Outcome) -> list[str]:
     """Store the result and the final state together. Returns the jobs that waited for this one."""
     properties = {**found.properties, "state": State.SUCCEEDED.value}
     properties["snapshot"] = found.snapshot.id if found.snapshot else held.snapshot
@@ -129,11 +143,11 @@ def packed(found: Outcome) -> list[Row]:
     return list(chunks.pack({**found.tables, SUMMARY: summary}))
 
 
-def fail(held: Claim, reason: str) -> list[str]:
+def fail(held: Attempt, reason: str) -> list[str]:
     return _finish(held, {"state": State.FAILED.value, "error": reason}, [], Outcome({}))
 
 
-def _finish(held: Claim, properties: Row, pieces: list[Row], found: Outcome) -> list[str]:
+def _finish(held: Attempt, properties: Row, pieces: list[Row], found: Outcome) -> list[str]:
     def work(transaction: Transaction) -> list[str]:
         rows = transaction.run(
             "finish_job", job=held.id, attempt=held.attempt, properties=properties, chunks=pieces

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pathloom_service.store import database
-from pathloom_service.store.datasets import BATCH_ROWS, Dataset, columns
+from pathloom_service.store.datasets import BATCH_ROWS, Version, columns
 
 NODES_AT_ONCE = 2000
 
@@ -29,10 +29,10 @@ def joined(organism: str) -> dict[str, str]:
     return dict(database.run("former_ids", organism=organism)[0]["pairs"])
 
 
-def interactomes(organism: str) -> list[Dataset]:
+def interactomes(organism: str) -> list[Version]:
     """The current ones, and the versions that jobs pin."""
     found = database.run("interactome_versions", organism=organism)
-    return [Dataset(**row["dataset"]) for row in found]
+    return [Version(**row["dataset"]) for row in found]
 
 
 def begin_moves(organism: str, changes: Mapping[str, str | None], moving: set[str]) -> None:

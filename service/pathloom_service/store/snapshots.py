@@ -5,28 +5,16 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from pathloom.errors import ConflictError, NotFoundError
+from pathloom.knowledge.sources import Lookup
 from pathloom_service.store import database
 from pathloom_service.store.database import Transaction
-from pathloom_service.store.datasets import Dataset
+from pathloom_service.store.datasets import Version
 
 
 class VanishedError(ConflictError):
     """A version was deleted between the reading of the catalogue and its pinning."""
-
-
-class Lookup(NamedTuple):
-    """A question to the catalogue. An empty field matches anything."""
-
-    kind: str = ""
-    organism: str = ""
-    name: str = ""
-
-    def matches(self, dataset: Dataset) -> bool:
-        fields = (dataset.kind, dataset.organism, dataset.name)
-        return all(wanted in ("", field) for wanted, field in zip(self, fields, strict=True))
 
 
 EVERYTHING = Lookup()
@@ -42,7 +30,7 @@ class Snapshot:
     """
 
     lookups: frozenset[Lookup]
-    versions: tuple[Dataset, ...]
+    versions: tuple[Version, ...]
 
     @cached_property
     def id(self) -> str:
@@ -54,7 +42,7 @@ class Snapshot:
         lookups = self.lookups.union(more) - {EVERYTHING}
         return Snapshot(lookups, _answers(lookups, self.versions))
 
-    def holds_for(self, versions: Iterable[Dataset]) -> bool:
+    def holds_for(self, versions: Iterable[Version]) -> bool:
         """Whether each lookup would find the same content among these versions."""
         then, now = (
             {(each.claim, each.organism, each.checksum) for each in _answers(self.lookups, among)}
@@ -63,7 +51,7 @@ class Snapshot:
         return then == now
 
 
-def _answers(lookups: frozenset[Lookup], versions: Iterable[Dataset]) -> tuple[Dataset, ...]:
+def _answers(lookups: frozenset[Lookup], versions: Iterable[Version]) -> tuple[Version, ...]:
     return tuple(each for each in versions if any(lookup.matches(each) for lookup in lookups))
 
 
@@ -72,10 +60,10 @@ def find(snapshot: str) -> Snapshot:
     if not (rows := database.run("snapshot", snapshot=snapshot)):
         raise NotFoundError("The job has just ended or been deleted. Try again.")
     lookups = frozenset(Lookup(*each) for each in json.loads(rows[0]["lookups"]))
-    return Snapshot(lookups, tuple(Dataset(**each) for each in rows[0]["versions"]))
+    return Snapshot(lookups, tuple(Version(**each) for each in rows[0]["versions"]))
 
 
-def holds_for(snapshot: str, versions: Iterable[Dataset]) -> bool:
+def holds_for(snapshot: str, versions: Iterable[Version]) -> bool:
     try:
         return find(snapshot).holds_for(versions)
     except NotFoundError:

@@ -21,3 +21,12 @@ def store_statements() -> dict[str, str]:
         name: re.sub(r"// include: (\w+)\n", lambda found: statements[found[1]], text)
         for name, text in statements.items()
     }
+
+
+def filled(name: str, **parts: str) -> str:
+    """The name of the statement that has these parts in the places marked ``<part>``."""
+    text = store_statements()[name]
+    for part, value in parts.items():
+        text = text.replace(f"<{part}>", value)
+    store_statements()[text] = text
+    return text

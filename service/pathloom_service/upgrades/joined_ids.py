@@ -8,7 +8,7 @@ from collections import defaultdict
 import pandas as pd
 
 from pathloom_service.store import database, datasets, jobs, naming
-from pathloom_service.store.datasets import Dataset
+from pathloom_service.store.datasets import Version
 from pathloom_service.store.migrations import Step
 
 
@@ -33,7 +33,7 @@ def record_written_ids() -> None:
         naming.mark_unnamed(organism)
 
 
-def _ids_of(version: Dataset) -> set[str]:
+def _ids_of(version: Version) -> set[str]:
     if version.kind == "pathways":
         return set(version.table("pathways")["proteins"].explode())
     return set(version.table("proteins")["id"])

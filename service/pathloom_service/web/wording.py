@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, cast
 
+from pathloom.analysis.runs import label_of
 from pathloom.errors import NotFoundError
 from pathloom.formats.options import OPTIONS
-from pathloom_service.jobs.kinds.batch import label_of
 from pathloom_service.operations import JobRecord, ListedJob
 
 # The controls that go by other words than their parameter's name.
@@ -32,7 +32,7 @@ HEADINGS = {
 def method_of(job: JobRecord) -> str:
     # A lab's own method may have been uninstalled since the job ran.
     with suppress(NotFoundError):
-        return label_of(job)
+        return label_of(job["kind"], job["method"], job["parameters"])
     return str(job["method"])
 
 

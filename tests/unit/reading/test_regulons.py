@@ -83,7 +83,7 @@ def test_a_gene_has_one_id_that_suits_the_interactome(names):
     ]
     assert names.identify(["P00004", "P00002"], {"P00005"}) == {
         "P00004": "P00005",
-        "P00002": "KINB",
+        "P00002": "P00002",
     }
 
 

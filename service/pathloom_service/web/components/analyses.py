@@ -91,9 +91,11 @@ class Enrichment(Analysis):
     )
 
     def choices(self) -> dict[str, str]:
-        scope = Catalog().scope_of(self.job)
-        sets = {each.name: each.name for each in scope.catalog.all("gene-sets", scope.organism)}
-        return ({"": "Gene Ontology"} if scope.has_go else {}) | sets
+        knowledge = Catalog().knowledge_of(self.job)
+        sets = {
+            each.name: each.name for each in knowledge.source.all("gene-sets", knowledge.organism)
+        }
+        return ({"": "Gene Ontology"} if knowledge.datasets("go") else {}) | sets
 
     def refusal(self) -> str | None:
         return None if self.choices() else "Load GO or gene sets on the Data page first."
@@ -145,7 +147,7 @@ class Accuracy(Analysis):
 
     def choices(self) -> dict[str, str]:
         own = self.job["pathway"]
-        keys = [own] if own else Catalog().scope_of(self.job).pathways
+        keys = [own] if own else Catalog().knowledge_of(self.job).pathways
         return {key: key for key in keys if scoring.scorable(self.job["id"], key).can}
 
     def _default_choice(self) -> str | None:
@@ -154,7 +156,7 @@ class Accuracy(Analysis):
     def refusal(self) -> str | None:
         if self.choices():
             return None
-        first = self.job["pathway"] or next(iter(Catalog().scope_of(self.job).pathways), None)
+        first = self.job["pathway"] or next(iter(Catalog().knowledge_of(self.job).pathways), None)
         if first is None:
             return "Load a curated pathway on the Data page first."
         return scoring.scorable(self.job["id"], first).reason

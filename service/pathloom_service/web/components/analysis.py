@@ -6,8 +6,8 @@ from typing import Any
 
 from nicegui import ui
 
+from pathloom.analysis.declaring import find_analysis
 from pathloom_service.jobs import results, submission
-from pathloom_service.jobs.kinds.registry import find_kind
 from pathloom_service.jobs.results import Fetched
 from pathloom_service.operations import JobRecord, Row, jobs
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
@@ -35,7 +35,7 @@ class Analysis(ABC):
 
     def __init__(self, job: JobRecord, mark: Callable[[list[str]], Any]) -> None:
         self.job, self.mark = job, mark
-        self._model = find_kind(self.kind).request
+        self._model = find_analysis(self.kind).request
         self._controls, self._place = box("stack tight"), box("stack")
         self._place.props("data-testid=analysis")
         self._shown: str | None = None

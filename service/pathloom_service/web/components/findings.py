@@ -24,7 +24,7 @@ from pathloom_service.web.wording import heading
 def load(job: JobRecord) -> tuple[Fetched, dict[str, str]]:
     """The job's result, with symbols in its lists of proteins too; and the jobs that it names."""
     found = results.fetch(job["id"])
-    symbols = pins.scope_as_run(job).symbols if job["interactome"] else {}
+    symbols = pins.knowledge_as_run(job).symbols if job["interactome"] else {}
 
     def spelled(cell: object) -> object:
         return [symbols.get(each) or each for each in cell] if isinstance(cell, list) else cell

@@ -11,7 +11,7 @@ from nicegui.elements.upload_files import SmallFileUpload
 
 from pathloom.errors import ChoiceError, InputError, counted
 from pathloom.formats.lists import ProteinList
-from pathloom_service.datasets.loaders.reading import reading_model
+from pathloom.formats.option_models import reading_model
 from pathloom_service.operations import Row, previews, reading
 from pathloom_service.operations.uploads import Uploads
 from pathloom_service.web.calls import handler, read

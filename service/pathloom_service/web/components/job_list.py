@@ -9,9 +9,9 @@ from typing import Any
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
+from pathloom.analysis.declaring import all_analyses
 from pathloom.errors import UnavailableError
 from pathloom_service.jobs import control, history, submission
-from pathloom_service.jobs.kinds.registry import all_kinds
 from pathloom_service.operations import JobRecord, ListedJob, Row, evidence
 from pathloom_service.operations.jobs import ENDED, describe
 from pathloom_service.web.calls import act, handler, read, viewer
@@ -147,7 +147,7 @@ def find_jobs(**filters: Any) -> list[ListedJob]:
 def analysis_buttons(ids: list[str]) -> None:
     for kind, (label, icon) in ANALYSES.items():
         button = quiet_button(label, icon).on_click(partial(start, kind, {"jobs": ids}))
-        button.props["title"] = all_kinds()[kind].description
+        button.props["title"] = all_analyses()[kind].description
 
 
 @handler
@@ -185,7 +185,7 @@ def can_change(job: JobRecord) -> bool:
 
 
 def can_repeat(job: JobRecord) -> bool:
-    is_whole = job["kind"] in all_kinds() and all_kinds()[job["kind"]].request is not None
+    is_whole = job["kind"] in all_analyses() and not all_analyses()[job["kind"]].is_part
     return job["state"] in ENDED and is_whole and viewer().has("member")
 
 

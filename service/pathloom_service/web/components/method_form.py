@@ -4,12 +4,12 @@ from functools import partial
 
 from nicegui import ui
 
+from pathloom.analysis.jobs.reconstruction import PATHWAY_ROLES, Reconstruction
 from pathloom.analysis.subgraph import SubgraphOptions
 from pathloom.errors import InputError
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
 from pathloom.methods.registry import Method, Options, all_methods
 from pathloom.model.questions import RECOMMENDED
-from pathloom_service.jobs.kinds.reconstruction import PATHWAY_ROLES, Reconstruction
 from pathloom_service.operations import Row
 from pathloom_service.web.components.form import Form
 from pathloom_service.web.components.job_form import JobForm

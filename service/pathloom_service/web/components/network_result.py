@@ -49,7 +49,7 @@ class Loaded:
 
 def load(job: JobRecord) -> Loaded:
     result = results.network_result(job, evidence=True).by_belief()
-    symbols = pins.scope_as_run(job).symbols
+    symbols = pins.knowledge_as_run(job).symbols
     missed = {*result.sources} - {*result.reached_sources}
     missed |= {*result.targets} - {*result.reached_targets}
     hits = result.inputs - {*result.sources, *result.targets}

@@ -2,9 +2,9 @@
 
 from nicegui import ui
 
+from pathloom.analysis.declaring import find_analysis
+from pathloom.analysis.jobs.mechanism import Mechanism
 from pathloom.methods.registry import all_methods
-from pathloom_service.jobs.kinds.mechanism import Mechanism
-from pathloom_service.jobs.kinds.registry import find_kind
 from pathloom_service.operations import Row, contrasts, previews
 from pathloom_service.operations.uploads import Uploads
 from pathloom_service.web.components.form import Form
@@ -100,7 +100,7 @@ class TableForm(JobForm):
         return self._stored.offer(stored)
 
     def _adapt(self) -> None:
-        fields = getattr(find_kind(self._analysis.value).request, "model_fields", {})
+        fields = getattr(find_analysis(self._analysis.value).request, "model_fields", {})
         self._earlier.set_visibility(bool(self._values) and not self._sheet.file)
         self._boxes["sources"].adapt("sources" in fields, True, None)
         self._by_contrast.set_visibility("sources" in fields and bool(self._own_sources))

@@ -8,8 +8,8 @@ from nicegui.events import UploadEventArguments
 from pydantic import ByteSize
 
 from pathloom.errors import listed
+from pathloom.knowledge.registry import dataset_kinds
 from pathloom.organisms import TAXA, organism_named
-from pathloom_service.datasets.loaders.registry import all_loaders
 from pathloom_service.operations import Row, loading, loads, unloading
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
 from pathloom_service.web.components.files import drop_zone, saved
@@ -161,7 +161,9 @@ class Loading:
     def __init__(self, datasets: DatasetList) -> None:
         self._datasets = datasets
         self._files: dict[str, ui.upload.FileUpload] = {}
-        kinds = {kind: _look(kind)[0] for kind in (*KINDS, *all_loaders()) if kind in all_loaders()}
+        kinds = {
+            kind: _look(kind)[0] for kind in (*KINDS, *dataset_kinds()) if kind in dataset_kinds()
+        }
         self._kind = ui.select(kinds, label="What it is", value="interactome")
         self._kind.on_value_change(lambda: self._ask_for_options())
         upload = drop_zone("Drop files here, or choose them", multiple=True).on_upload(self._add)
@@ -175,7 +177,7 @@ class Loading:
         self._set_sending(False)
 
     def _ask_for_options(self, kept: Row | None = None) -> None:
-        loader = all_loaders()[self._kind.value]
+        loader = dataset_kinds()[self._kind.value]
         others = loader.options.model_fields.keys() - MAIN_OPTIONS
         self._kind.props["hint"] = loader.description
         with self._options.clear():
@@ -231,7 +233,7 @@ class Loading:
             progress = Progress("Starting")
         with busy(self._button), reporting(self._outcome):
             given = {name: value for form in self._forms for name, value in form.values.items()}
-            options = all_loaders()[kind].options.parse(given, kind)
+            options = dataset_kinds()[kind].options.parse(given, kind)
             load = await act(loads.accept, kind, await saved(self._files.values()), options)
             if not await _followed(load, progress):
                 return

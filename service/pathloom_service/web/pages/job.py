@@ -2,8 +2,8 @@
 
 from nicegui import ui
 
+from pathloom.analysis.declaring import find_analysis
 from pathloom_service.jobs import control, submission
-from pathloom_service.jobs.kinds.registry import find_kind
 from pathloom_service.operations import JobRecord, evidence, jobs
 from pathloom_service.web.calls import act, handler, read, reporting, viewer
 from pathloom_service.web.components import findings, network_result
@@ -47,7 +47,7 @@ async def show(job: str, reused: bool = False) -> None:
 class JobPage:
     def __init__(self, job: JobRecord) -> None:
         self._job, self._id = job, job["id"]
-        self._kind = find_kind(job["kind"])
+        self._kind = find_analysis(job["kind"])
         self._repeating = False
         self._could_cancel = False
         self._title = title_of(job)

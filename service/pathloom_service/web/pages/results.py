@@ -2,7 +2,7 @@
 
 from nicegui import ui
 
-from pathloom_service.jobs.kinds.registry import all_kinds
+from pathloom.analysis.declaring import all_analyses
 from pathloom_service.operations import ListedJob, observations
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.components.bench import observation_list
@@ -49,7 +49,7 @@ def _networks(words: str) -> list[ListedJob]:
     """The newest jobs that found a network."""
     found = [
         job
-        for kind in all_kinds().values()
+        for kind in all_analyses().values()
         if kind.is_network
         for job in find_jobs(
             kind=kind.name, state="succeeded", text=words, steps=False, limit=SHOWN + 1

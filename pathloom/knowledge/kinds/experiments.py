@@ -1,0 +1,129 @@
+"""A lab's own experiment. It is uploaded once, and jobs name it."""
+
+import re
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pydantic import Field
+
+from pathloom.errors import LimitError
+from pathloom.formats import experiment_files
+from pathloom.formats.option_models import reading_model
+from pathloom.knowledge.content import Content, NamedOptions
+from pathloom.knowledge.graph import Links, Nodes
+from pathloom.knowledge.knowledge import Knowledge
+from pathloom.knowledge.registry import DatasetKind
+from pathloom.knowledge.sources import Dataset, Datasets, Given, Source
+from pathloom.model.experiment import Experiment
+from pathloom.model.sites import split_site
+from pathloom.names import Names
+
+MOST_VALUES, MOST_CONTRASTS = 20_000_000, 1000
+# The graph gets this many of an experiment's values, those furthest from zero in each contrast.
+MOST_IN_GRAPH = 50_000
+
+
+class Design(reading_model("measurements")):  # type: ignore[misc]
+    """How an experiment's files are read, and what was done in it."""
+
+    cell_type: str = Field("", max_length=200)
+    """The cells or tissue, such as HeLa."""
+    perturbation: str = Field("", max_length=200)
+    """What was done to them, such as EGF."""
+    dose: str = Field("", max_length=200)
+    """How much of it, such as 100 ng/ml."""
+    times: list[str] | None = None
+    """The time of each contrast, in their order, unless their titles say."""
+    replicates: bool = True
+    """Average the columns that are replicates."""
+
+
+class ExperimentOptions(NamedOptions, Design):
+    pass
+
+
+class Experiments(DatasetKind):
+    """An experiment: its tables of RNA, of phosphosites or of a screen, with their contrasts."""
+
+    name = "experiment"
+    options = ExperimentOptions
+    files = "several"
+    writes = (("Experiment", "MEASURED", "Protein"),)
+
+    def read(self, files: list[Path], options: ExperimentOptions, source: Source) -> Content:
+        if files[0].suffix == experiment_files.SUFFIX:
+            experiment = experiment_files.read_packed(files[0])
+        else:
+            design = options.model_dump(include=set(Design.model_fields), exclude_none=True)
+            experiment = experiment_files.as_experiment(files, **design)
+        return experiment_content(experiment, options.name)
+
+    def open(self, dataset: Dataset) -> Experiment:
+        return experiment_files.from_tables(dataset.table)
+
+    def default(self, knowledge: Knowledge) -> Datasets:
+        return ()
+
+    def graph(self, dataset: Dataset, names: Names) -> Iterator[Nodes | Links]:
+        if not dataset.table("facts")["in_graph"].iloc[0]:
+            return
+        experiment = self.open(dataset)
+        stated = {
+            name: getattr(experiment, name) or None
+            for name in ("name", "cell_type", "perturbation", "dose")
+        }
+        yield Nodes("Experiment", pd.DataFrame([{"id": dataset.name, **stated}]))
+        most = MOST_IN_GRAPH // len(experiment.contrasts)
+        for table in experiment.measurements.values():
+            strongest = (
+                each.loc[each.dropna().abs().nlargest(most).index]
+                for _, each in table.values.items()
+            )
+            rows = pd.concat(strongest, keys=table.values.columns, names=["contrast", "head"])
+            rows = rows.rename("value").reset_index()
+            rows = rows.assign(tail=dataset.name, kind=rows["contrast"].map(table.kinds), site=None)
+            if table.holds == "sites":
+                rows[["head", "site"]] = pd.DataFrame(map(split_site, rows["head"].tolist()))
+            rows["head"] = rows["head"].map(names.identify(rows["head"].unique().tolist()))
+            yield Links("MEASURED", rows, known_only=True)
+
+
+def experiment_content(
+    experiment: Experiment, name: str | None = None, in_graph: bool = True
+) -> Content:
+    experiment = replace(experiment, name=name or experiment.name)
+    contrasts = len(experiment.contrasts)
+    values = sum(int(each.values.count().sum()) for each in experiment.measurements.values())
+    size = f"{values:,} values in {contrasts:,} contrast{'s' * (contrasts != 1)}"
+    if contrasts > MOST_CONTRASTS or values > MOST_VALUES:
+        raise LimitError(
+            f"The experiment has {size}, and a lab stores {MOST_VALUES:,} in {MOST_CONTRASTS:,}. "
+            "Choose some contrasts, or use the library."
+        )
+    plain = re.sub(r"[/:,\x00-\x1f]", "-", experiment.name)[:90].strip(". ") or "experiment"
+    tables = experiment_files.tables_of(experiment)
+    tables["facts"]["in_graph"] = in_graph
+    return Content(tables, size, experiment.report, plain)
+
+
+def attached(
+    knowledge: Knowledge, request: dict[str, Any], field: str
+) -> tuple[Knowledge, dict[str, Any]]:
+    """For a call in the library: its knowledge with its table, and its request with the name."""
+    given = request[field]
+    if isinstance(given, str) and knowledge.source.scan("experiment", knowledge.organism, given):
+        return knowledge, request
+    design = {
+        name: request[name] for name in Design.model_fields.keys() & request.keys() - {"contrast"}
+    }
+    experiment = experiment_files.as_experiment(given, **design)
+    knowledge = copy(knowledge)
+    knowledge.source = copy(knowledge.source)
+    held = Given.of("experiment", experiment.name, experiment)
+    knowledge.source.hold(replace(held, organism=knowledge.organism))
+    others = {name: value for name, value in request.items() if name not in design}
+    return knowledge, others | {field: experiment.name}

@@ -1,1 +1,0 @@
-"""A module per kind of dataset: how its files become tables and relationships."""
