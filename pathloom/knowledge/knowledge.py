@@ -172,6 +172,16 @@ class Knowledge:
     def resolve(self, given: Iterable[str]) -> list[Verdict]:
         return self.names.resolve(given, self.proteins)
 
+    def nodes(self, signed_network: str | None = None) -> frozenset[str]:
+        """The ids that a result can hold: those of the interactome and of the signed network."""
+        if not (chosen := self.datasets("interactome", signed_network)):
+            return self.proteins
+
+        def both() -> frozenset[str]:
+            return self.proteins.union(self.filtered().get("interactome", chosen[0].name).ids)
+
+        return self.remember("nodes", chosen, both)
+
     def respell(self, given: list[str]) -> list[str]:
         """Names as the interactome's ids. Those that name no one protein stay as they are."""
         strangers = sorted(set(given) - self.proteins)

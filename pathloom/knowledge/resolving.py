@@ -48,17 +48,13 @@ class Resolver:
         knowledge = self.knowledge
         if not (chosen := knowledge.datasets("interactome", named)):
             return None
-
-        def both() -> frozenset[str]:
-            signed = knowledge.filtered().get("interactome", chosen[0].name)
-            if named and self._is_stored and not signed.is_signed:
-                raise InputError(
-                    f"The interactome {named!r} does not say which interactions activate and which "
-                    "inhibit. Use a signed one, as `pathloom load dataset human` brings."
-                )
-            return knowledge.proteins.union(signed.ids)
-
-        self.within = knowledge.remember("proteins of both", (chosen, bool(named)), both)
+        is_checked = named and self._is_stored
+        if is_checked and not knowledge.filtered().get("interactome", named).is_signed:
+            raise InputError(
+                f"The interactome {named!r} does not say which interactions activate and which "
+                "inhibit. Use a signed one, as `pathloom load dataset human` brings."
+            )
+        self.within = knowledge.nodes(chosen[0].name)
         return chosen[0].name
 
     def proteins(self, role: str, given: Any) -> Values:

@@ -59,7 +59,7 @@ def both(lab, tmp_path_factory):
     folder, name = tmp_path_factory.mktemp("agreement"), unique("organism")
     names = pathloom.read_names(example.FOLDER / "names.tsv").symbols
     signed = pd.read_csv(example.SIGNED_NETWORK, sep="\t", comment="#").assign(confidence=0.9)
-    shortcut = [("EGFR", "NEWK", 1, True, 0.2), ("NEWK", "ELK1", 1, True, 0.2)]
+    shortcut = [("EGFR", "NEWK", 1, True, 0.8), ("NEWK", "ELK1", 1, True, 0.8)]
     signed = pd.concat([signed, pd.DataFrame(shortcut, columns=signed.columns)])
     levels = [(each, 1 if each in UNWANTED else 9) for each in [*names.values(), "NEWK"]]
     matrix = "gene\tours1\tours2\ttheirs1\ttheirs2\ttheirs3\n" + "".join(

@@ -73,7 +73,8 @@ def restored(stack, old):
 def assert_whole(lab, old):
     for name, before in old["jobs"].items():
         record = lab.job(before["id"]).record
-        same = before.keys() - {"parameters"}
+        # A job on a table now pins that table too, as an experiment.
+        same = before.keys() - {"parameters", "snapshot"}
         same = {"owner", "submitted_at"} if name.startswith("queued") else same
         assert {key: record[key] for key in same} == {key: before[key] for key in same}, name
         assert record["parameters"].items() >= before["parameters"].items(), name

@@ -201,7 +201,7 @@ def _knowledge_for(given: Observations) -> Knowledge:
 
 def _ids(knowledge: Knowledge, names: list[str]) -> dict[str, str]:
     """Each name's id. A protein that the interactome lacks can still be observed."""
-    verdicts = knowledge.resolve(sorted(set(names)))
+    verdicts = knowledge.names.resolve(sorted(set(names)), knowledge.nodes())
     unclear = [
         each.given + (f" ({' or '.join(each.candidates)})" if each.candidates else " (unknown)")
         for each in verdicts
