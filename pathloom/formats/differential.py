@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from pathloom.errors import InputError
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.columns import Column
-from pathloom.formats.tables.contrasts import Contrast
+from pathloom.formats.tables.comparisons import Contrast
 from pathloom.formats.tables.evidence import (
     ENOUGH_ROWS,
     difference_of,

@@ -20,7 +20,8 @@ from pathloom.formats.tables import Choice, Table, read_table
 from pathloom.formats.tables.choosing import choose_names, genuine_rows
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column, Kind
-from pathloom.formats.tables.contrasts import Contrast, find_contrasts, named_contrast
+from pathloom.formats.tables.comparisons import Contrast
+from pathloom.formats.tables.contrasts import find_contrasts, named_contrast
 from pathloom.formats.tables.marks import (
     MISSING_IDS,
     Role,

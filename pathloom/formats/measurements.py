@@ -15,7 +15,8 @@ from pathloom.formats.named_rows import NamedRows
 from pathloom.formats.sheet_contrasts import sheets_as_contrasts
 from pathloom.formats.tables import Choice, Table, read_table
 from pathloom.formats.tables.coded import Coded
-from pathloom.formats.tables.contrasts import Contrast, find_contrasts, named_contrast
+from pathloom.formats.tables.comparisons import Contrast
+from pathloom.formats.tables.contrasts import find_contrasts, named_contrast
 from pathloom.formats.tables.sheets import Workbook
 from pathloom.formats.tables.titles import EFFECTS, NAME_TITLES
 from pathloom.formats.value_columns import with_values

@@ -60,7 +60,7 @@ def named_rows(table: Table, among: list[Column], names: Names | None) -> NamedR
     keep, blank = genuine_rows(table, proteins), proteins.equals("")
     # Below a header of two rows, pandas gives the title of the names a row of its own.
     blank[0] |= (
-        not any(table.preview[0][1:]) and naming(table.preview[0][0]) > 1 and table.width > 2
+        not any(table.preview[0][1:]) and naming(table.preview[0][0]) > 0 and table.width > 2
     )
     is_stated = np.bincount(found.rows, minlength=len(keep)) > 0
     table.report.count("rows with no name left out", (keep & blank & is_stated).sum())

@@ -8,7 +8,7 @@ from pathloom.formats.named_rows import NamedRows, grouping_column
 from pathloom.formats.tables import Table
 from pathloom.formats.tables.choosing import sample_columns
 from pathloom.formats.tables.columns import Column
-from pathloom.formats.tables.contrasts import Contrast
+from pathloom.formats.tables.comparisons import Contrast
 from pathloom.formats.tables.evidence import ENOUGH_ROWS, is_ratio
 from pathloom.formats.tables.statistics import changing_columns
 from pathloom.formats.tables.titles import EFFECTS, P_VALUES, fold, statistic_in

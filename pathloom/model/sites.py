@@ -101,6 +101,11 @@ def parse_sites(text: str, bare_numbers: bool = False) -> list[Site]:
     for spelling in _SPELLINGS:
         if found := spelling.several.search(text):
             protein = _protein(text[: found.start()])
+            # MSstats names the protein again before each site.
+            again = text[: found.start()].strip(" _")
+            if again and again in text[found.end() :]:
+                rest = text[found.start() :].replace(again, "")
+                found, text = spelling.several.match(rest) or found, rest
             residues = dict.fromkeys(spelling.one.findall(found[0]))
             sites = [Site(protein, _letter(acid), int(at)) for acid, at in residues]
             if len(sites) == 1 and (after := _WINDOW.search(text, found.end())):

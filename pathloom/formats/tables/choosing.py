@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column, Kind, leading, name_ranks, same_proteins
 from pathloom.formats.tables.marks import MISSING
@@ -15,7 +17,8 @@ _ANNOTATION = re.compile(
     "|chr|chrom(osome)?|start|end|stop|strand|position|(gene|effective|sequence)?(length|width)"
     "|gc(content)?|mol(ecular)?weight.*|description|name|symbol"
 )
-_PEPTIDE = r"_?[A-Z]{11,}_?([\[(].*)?"
+# Peptides, and gene sets.
+_NO_NAME = r"_?[A-Z]{11,}_?([\[(].*)?|GO:\d+|[A-Z]{2,}(_[A-Z\d]+)*(_[A-Z]{3,}){2}(_\w+)?"
 
 
 def choose_names(table: Table, among: list[Column], names: Names | None) -> tuple[int, Coded]:
@@ -34,14 +37,17 @@ def choose_names(table: Table, among: list[Column], names: Names | None) -> tupl
     ]
     at = table.choose("column", [best, *rivals] if best else [])
     is_guessed = table.width > 1 and table.asked.get("column") is None
-    if at is None or (is_guessed and table.columns[at].holds(_PEPTIDE)):
+    if at is None or (is_guessed and table.columns[at].holds(_NO_NAME)):
         raise table.unsure("column", "has no column that seems to hold names of proteins")
     cells = _tidy(table, table.columns[at])
     for other in others if table.asked.get("column") is None else ():
         blank = cells.equals("")
         is_id = not any(ranks[other.at][:2]) and (naming(other.title) > 0 or not other.title)
         if blank.any() and is_id and same_proteins(table.columns[at], other, names) is not False:
-            cells = cells.where(~blank, _tidy(table, other))
+            spare = _tidy(table, other)
+            # What stands in many rows, such as "Empty", is nobody's id.
+            is_id_of_one = np.bincount(spare.codes)[spare.codes] < max(len(spare) / 20, 50)
+            cells = cells.where(~(blank & is_id_of_one), spare)
             if filled := (blank & ~cells.equals("")).sum():
                 table.roles[other.at] = "names, where the first is blank"
                 table.report.count(f"rows named by column {other} instead", filled)

@@ -53,7 +53,11 @@ def is_around_zero(values: Floats) -> bool:
     down, up = int((values < 0).sum()), int((values > 0).sum())
     if down + up < 2 * ENOUGH_ROWS:
         return down > 0
-    return 20 * min(down, up) >= down + up
+    # A search engine gives a score such as -2 to whatever it could not score.
+    is_sentinel = (
+        np.ptp(values[values < 0]) == 0 < np.ptp(values[values > 0]) if down and up else False
+    )
+    return 20 * min(down, up) >= down + up and not is_sentinel
 
 
 def is_ratio(values: Floats) -> bool:

@@ -123,6 +123,9 @@ def _is_title(rows: list[Row], at: int, usual: int, spaced: bool) -> bool:
     row, filled = rows[at], _filled(rows[at])
     if filled == usual or at >= _DEEPEST_HEADER or at + 1 == len(rows):
         return False
+    if not row.cells[0] and 2 * filled <= usual and not any(map(is_number, row.cells)):
+        # Labels that span groups of columns.
+        return True
     if spaced:
         return filled > usual and not is_number(row.cells[-1]) and not _is_data(row, rows[at + 1 :])
     return filled < usual and (row.cells[0].endswith(":") or 2 * len(row.cells) < usual)
@@ -165,6 +168,9 @@ def _is_header(row: Row, below: list[Row], known: Collection[str]) -> bool:
     # Plain words above nothing but capitals, as "left right" is above "EGFR GRB2".
     are_words = re.fullmatch(r"(?=.*[a-z]{4})([A-Za-z][a-z ]+\t)+", "\t".join([*row.cells, ""]))
     if are_words and below and all(c == c.upper() for other in below for c in other.cells[:2]):
+        return True
+    is_lower = len(row.cells) > 2 and all(cell.isalpha() and cell.islower() for cell in row.cells)
+    if is_lower and len(below) > 2 and not any(other.cells[0].islower() for other in below):
         return True
     for column, cell in enumerate(row.cells):
         values = [other.cells[column] for other in below if column < len(other.cells)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from pathloom.formats.tables import evidence
 from pathloom.formats.tables.choosing import sample_columns
-from pathloom.formats.tables.columns import Column
+from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.evidence import ENOUGH_ROWS, Trend, glimpse_p, known, trend
 from pathloom.formats.tables.table import Table
 from pathloom.formats.tables.titles import (
@@ -104,6 +104,7 @@ def confirmed_statistics(table: Table) -> Confirmed:
     confirmed = Confirmed(table, found)
     _drop_qualities(confirmed)
     _add_untitled_effects(confirmed)
+    _drop_restated_ratios(confirmed)
     _drop_false_p_values(confirmed)
     confirmed.found = dict(sorted(found.items()))
     return confirmed
@@ -121,12 +122,26 @@ def _drop_qualities(confirmed: Confirmed) -> None:
 
     doubtful = list(filter(is_doubtful, effects := confirmed.having(EFFECTS)))
     real = {fold(found[c.at].contrast) for c in effects if c not in doubtful}
-    if doubtful and (real or changing_columns(table)):
+    is_crowded = sum(column.kind is Kind.NUMBER for column in table.columns) > 4
+    if doubtful and (real or is_crowded or changing_columns(table)):
         tested = {fold(found[c.at].contrast) for c in confirmed.having(P_VALUES)} - {""}
         for column in doubtful:
             # A short table of hits may have only rises, so a score with its own test stays.
             if fold(found[column.at].contrast) not in tested:
                 del found[column.at]
+
+
+def _drop_restated_ratios(confirmed: Confirmed) -> None:
+    """A ratio whose logarithm is there too is no second comparison, whatever their titles."""
+    table, found = confirmed.table, confirmed.found
+    logs = confirmed.having(("log fold",))
+    labels = {fold(found[column.at].contrast) for column in logs}
+    for ratio in confirmed.having(("fold",)) if 0 < len(logs) <= _MOST_COMPARED else ():
+        change = confirmed.change(ratio)
+        gaps = (known(change - table.glimpse(column.at)) for column in logs)
+        is_restated = any(len(gap) > 5 and np.abs(gap).max() < 0.02 for gap in gaps)
+        if is_restated and fold(found[ratio.at].contrast) not in labels:
+            del found[ratio.at]
 
 
 def _add_untitled_effects(confirmed: Confirmed) -> None:

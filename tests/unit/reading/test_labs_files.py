@@ -244,3 +244,23 @@ def test_a_mouses_ensembl_ids_reach_activities(labs, data):
     regulons = pl.read_regulons(data / "causal/collectri.csv.gz")
     found = pl.activities(labs / "mouse-ensembl-deseq2.csv.gz", regulons, names=names)
     assert len(found) > 600
+
+
+def test_each_of_several_screens_keeps_both_its_sides(write):
+    table = pd.read_csv(CASES / "drugz.txt", sep="\t", index_col=0)
+    path = write(pd.concat([table.add_prefix("d7."), table.add_prefix("d21.")], axis=1).to_csv())
+    assert list(values(path)) == ["d7", "d21"]
+    assert listed(path, contrast="d21") == {"BRCA2": -6.5, "PARP1": 5.5}
+
+
+def test_scores_and_gene_sets_are_no_contrasts(write):
+    scores = [[f"G{at}", -2 if at % 5 == 0 else 3.5 * at, 1e6 * at] for at in range(60)]
+    with pytest.raises(ChoiceError, match="counts or levels"):
+        pl.read_measurements(write([["gene", "Score", "Intensity"], *scores]))
+    sets = [
+        ["ID", "NES", "p.adjust"],
+        ["GOBP_CELL_CYCLE", -2, 0.01],
+        ["HALLMARK_MYC_TARGETS", 1, 1],
+    ]
+    book = write({"GSEA": sets, "KO": [["gene", "logFC"], ["MYC", -1]]}, "book.xlsx")
+    assert values(book) == {"logFC": {"MYC": -1}}

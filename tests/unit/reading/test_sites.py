@@ -27,6 +27,7 @@ from tests import knowledge
         ("AHNAK:NP_001611.1:S93sT95t", "AHNAK_S93 AHNAK_T95"),
         ("MAPK1(T185);MAPK3(T202)", "MAPK1_T185"),
         ("P28482 1xOxidation [M5]; 2xPhospho [T185(100); Y187(99.1)]", "P28482_T185 P28482_Y187"),
+        ("A0AVK6_S413;A0AVK6_S417", "A0AVK6_S413 A0AVK6_S417"),
         ("RPS27A_K48", "RPS27A_K48"),
         *((text, "") for text in ("EGFR", "RPS6KB1", "EGFR_HUMAN", "1xPhospho [S/T]", "NKX2-1")),
     ],
