@@ -99,6 +99,14 @@ INPUTS = {
             several=True,
             in_service="Give their names; by default all are used.",
         ),
+        Input(
+            "compounds",
+            "Compounds and their targets.",
+            "reference",
+            kind="compounds",
+            several=True,
+            in_service="Give their names; by default the public ones are used.",
+        ),
         Input("annotations", "The Gene Ontology terms of each protein.", "knowledge", kind="go"),
         Input(
             "locations",

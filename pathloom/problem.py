@@ -12,6 +12,7 @@ from pathloom.model.pathway import Pathway
 
 if TYPE_CHECKING:
     from pathloom.knowledge.knowledge import Knowledge
+    from pathloom.model.compounds import Compounds
     from pathloom.model.context import Context
     from pathloom.model.ontology import Annotations
     from pathloom.model.regulons import Regulons
@@ -44,6 +45,7 @@ class Problem:
     signed_network: Network | None = None
     regulons: "Regulons | None" = None
     gene_sets: Mapping[str, Sequence[str]] | None = None
+    compounds: "Compounds | None" = None
     annotations: "Annotations | None" = None
     # Columns protein (an id), compartment and evidence (a GO evidence code).
     locations: pd.DataFrame | None = None

@@ -56,6 +56,7 @@ _OMNIPATH = (
 )
 _COLLECTRI = "https://zenodo.org/records/8192729/files/CollecTRI_regulons.csv?download=1"
 _REACTOME = "https://reactome.org/download/current/ReactomePathways.gmt.zip"
+_PHARMACOLOGY = "https://www.guidetopharmacology.org/DATA/interactions.csv"
 _SGD = "https://downloads.yeastgenome.org/curation/chromosomal_feature"
 
 
@@ -81,6 +82,7 @@ class Step:
         "annotations",
         "regulons",
         "gene-sets",
+        "compounds",
     ]
     name: str
     organism: str
@@ -238,6 +240,13 @@ def _human() -> list[Step]:
             "CollecTRI (Müller-Dott et al. 2023, CC BY 4.0) and the databases that it merges",
         ),
         _step("gene-sets", "reactome", "human/reactome.gmt.gz", _REACTOME, "Reactome (CC0)"),
+        _step(
+            "compounds",
+            "guide-to-pharmacology",
+            "context/guide-to-pharmacology.tsv.gz",
+            _PHARMACOLOGY,
+            "IUPHAR/BPS Guide to Pharmacology (Harding et al. 2024; ODbL, contents CC BY-SA 4.0)",
+        ),
     ]
 
 

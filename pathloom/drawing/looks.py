@@ -61,7 +61,7 @@ def boxes_of(looks: list[Look]) -> Boxes:
 
 def _look(symbol: str, row: dict[Any, Any]) -> Look:
     style = row["role"]
-    if style == "intermediate" and _text(row.get("kind")) in NODE_STYLES:
+    if style in ("intermediate", "route") and _text(row.get("kind")) in NODE_STYLES:
         style = row["kind"]
     label, notes = one_line(symbol), _notes(symbol, row)
     shape = NODE_STYLES[style].shape

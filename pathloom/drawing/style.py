@@ -46,6 +46,7 @@ class EdgeStyle:
 NODE_STYLES = {
     "source": NodeStyle("Source", "diamond", "#DCEFDD", "#3F7248"),
     "intermediate": NodeStyle("Intermediate", "ellipse", "#F6F7F9", "#7C8591"),
+    "route": NodeStyle("On a route", "ellipse", "#F6F7F9", "#7C8591"),
     "complex": NodeStyle("Complex", "octagon", "#F6F7F9", "#7C8591"),
     "molecule": NodeStyle("Small molecule", "parallelogram", "#FFFFFF", "#7C8591"),
     "target": NodeStyle("Target", "rectangle", "#FBF0B8", "#8A7418"),

@@ -76,6 +76,7 @@ KINDS = {
     "pathways": ("from_column", "to_column", "type_column", "pathway_column"),
     "expression": ("format", "column", "samples", "sheet"),
     "regulons": ("regulator_column", "target_column", "site_column", "sign_column", "sheet"),
+    "compounds": ("compound_column", "target_column", "sign_column", "sheet"),
     "names": ("id_column", "symbol_column", "sheet"),
     "gene-sets": (),
 }

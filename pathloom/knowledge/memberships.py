@@ -26,6 +26,7 @@ KNOWLEDGE = {
     "signed_network": "the signed network",
     "annotations": "the Gene Ontology",
     "gene_sets": "the gene sets",
+    "regulons": "the regulons",
 }
 
 Proteins = tuple[str, ...]

@@ -28,7 +28,7 @@ from pathloom.result import Result
 
 KEYWORDS = {*INPUTS, *Filters.model_fields, "ambiguous", "strict"}
 # The inputs that are a whole dataset. The others are used as they are given.
-DATASETS = ("expression", "signed_network", "regulons", "gene_sets", "annotations")
+DATASETS = ("expression", "signed_network", "regulons", "gene_sets", "annotations", "compounds")
 
 
 class Posed(NamedTuple):

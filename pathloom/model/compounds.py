@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from pathloom.errors import NotFoundError
 from pathloom.report import Report
@@ -24,6 +25,7 @@ COLUMNS: dict[str, object] = {
 }
 # A dose that saturates a compound's best target also reaches those up to thirty times weaker.
 DOSE_WINDOW = 1.5
+MOST_LISTED = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -99,6 +101,26 @@ class Compounds:
         rows = self.active[self.active["compound"] == compound]
         return rows.sort_values("affinity", ascending=False, kind="stable")
 
+    def for_proteins(self, proteins: Iterable[str], labels: Mapping[str, str]) -> pd.DataFrame:
+        """The best few inhibitors, and then activators, of each protein.
+
+        ``also_acts_on`` names a compound's other targets among ``labels``, which has names by id.
+        """
+        rows = self.active[self.active["target"].isin(list(proteins))]
+        rows = rows.groupby(["target", "effect"]).head(MOST_LISTED)
+        rows = rows.sort_values(["target", "effect"], kind="stable", ignore_index=True)
+        others = self.active[self.active["compound"].isin(rows["compound"])]
+        reached: dict[str, list[str]] = {}
+        for compound, target in zip(others["compound"], others["target"], strict=True):
+            reached.setdefault(compound, []).extend([target] * (target in labels))
+        also = [
+            ", ".join(sorted(labels[other] for other in reached[compound] if other != target))
+            for compound, target in zip(rows["compound"], rows["target"], strict=True)
+        ]
+        rows = rows.rename(columns={"target": "protein", "others": "other_targets"})
+        shown = ["protein", "compound", "effect", "affinity", "selective", "other_targets"]
+        return rows[shown].assign(also_acts_on=pd.array(also, str), references=rows["references"])
+
     @cached_property
     def active(self) -> pd.DataFrame:
         """The pairs with a known effect at a working dose, the best tool for each target first.
@@ -119,6 +141,17 @@ class Compounds:
         for name in self.table["compound"].unique().tolist():
             spellings.setdefault(_folded(name), []).append(name)
         return spellings
+
+
+def in_words(tools: pd.DataFrame, proteins: Iterable[str]) -> ExtensionArray:
+    """For each protein, a cell that lists its rows of ``Compounds.for_proteins``."""
+    texts: dict[str, list[str]] = {}
+    for row in tools.to_dict("records"):
+        also = row["also_acts_on"]
+        remarks = ", ".join(["activator"] * (row["effect"] > 0) + [f"also {also}"] * bool(also))
+        text = row["compound"] + f" ({remarks})" * bool(remarks)
+        texts.setdefault(row["protein"], []).append(text)
+    return pd.array(["; ".join(texts.get(protein, ())) for protein in proteins], str)
 
 
 def _folded(name: str) -> str:

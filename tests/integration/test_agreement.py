@@ -16,6 +16,7 @@ QUESTIONS = {
     "weave": ROUTES,
     "causal": {"sources": {"EGFR": 1}, "targets": {"MYC": 2, "ELK1": 3}},
     "expand": {"proteins": ["EGFR", "SOS1", "SHC1", "RAF1"], "top": 15},
+    "controls": {"sources": ["EGFR"], "targets": ["ELK1"], "top": 15},
     "mechanism": {"values": example.CONTRASTS, "contrast": "EGF", "sources": {"EGFR": 1}},
 }
 # Every filter takes these out. Only the signed network has NEWK, on the shortest way to ELK1.

@@ -21,6 +21,7 @@ from pathloom.result import Result
 
 ROLES = {
     "intermediate": "an intermediate",
+    "route": "a step on a proposal's route",
     "source": "a source",
     "target": "a target",
     "both": "a source and a target",
