@@ -10,19 +10,17 @@ import pandas as pd
 from pydantic import Field
 
 from pathloom.analysis.repeats import Tables, repeat
+from pathloom.analysis.support.shuffles import shuffled
 from pathloom.errors import InputError
 from pathloom.methods.registry import Method, Options
 from pathloom.methods.running import run
-from pathloom.model.network import Floats, Ints, Mask, Network, frozen, per_network
+from pathloom.model.network import Floats, Ints, Network, per_network
 from pathloom.model.pairs import ENDS, as_pairs, by_pair
 from pathloom.model.parameters import Parameters
 from pathloom.model.symbols import with_symbols
 from pathloom.problem import Problem
 from pathloom.result import Result
 
-# A stand-in's degree is within this factor of its terminal's, if enough proteins are that close.
-DEGREE_FACTOR = 1.2
-FEWEST_STAND_INS = 20
 # What noise acts on in a network whose every cost is 0.
 SMALL_COST = 1e-3
 
@@ -190,39 +188,7 @@ def _with_random_inputs(
     problem: Problem, options: DoubtOptions, random: np.random.Generator
 ) -> Problem:
     """Each source gives way to a protein of like out-degree, and each target of like in-degree."""
-    network = problem.network
     if not len(problem.sources) and not len(problem.targets):
         raise InputError("Specificity needs a job with sources or targets. Test support instead.")
-    taken = np.zeros(network.protein_count, bool)
-    taken[problem.sources] = taken[problem.targets] = True
-    changes: dict[str, Any] = {}
-    for role, adjacency in (("source", network.outgoing), ("target", network.incoming)):
-        terminals, weights = getattr(problem, f"{role}s"), getattr(problem, f"{role}_values")
-        drawn = _stand_ins(terminals, np.diff(adjacency.start), taken, random)
-        order = np.argsort(drawn)
-        changes[f"{role}s"] = frozen(drawn[order], terminals.dtype)
-        changes[f"{role}_values"] = None if weights is None else frozen(weights[order])
-    return replace(problem, **changes)
-
-
-def _stand_ins(terminals: Ints, degrees: Ints, taken: Mask, random: np.random.Generator) -> Ints:
-    """A distinct protein of like degree for each terminal, which is then marked as taken.
-
-    A terminal with no arcs, or with no protein left to stand in for it, stays as it is.
-    """
-    drawn, log_degrees = terminals.copy(), np.log(np.maximum(degrees, 1))
-    # In a small network, twenty would be proteins of every degree.
-    fewest = int(np.clip(len(degrees) // 50, 2, FEWEST_STAND_INS))
-    for degree in np.unique(degrees[terminals])[::-1]:
-        places = np.flatnonzero(degrees[terminals] == degree)
-        free = np.flatnonzero(~taken & (degrees > 0))
-        if not degree or not len(free):
-            break
-        distances = np.abs(log_degrees[free] - np.log(degree))
-        enough = min(fewest + len(places) - 1, len(free)) - 1
-        pool = free[
-            distances <= max(np.partition(distances, enough)[enough], np.log(DEGREE_FACTOR))
-        ]
-        chosen = random.choice(pool, min(len(places), len(pool)), replace=False)
-        drawn[places[: len(chosen)]], taken[chosen] = chosen, True
-    return drawn
+    real = np.union1d(problem.sources, problem.targets)
+    return shuffled(shuffled(problem, "sources", random, real), "targets", random, real)

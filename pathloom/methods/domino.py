@@ -10,6 +10,7 @@ from pydantic import Field
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from pathloom.kernels.false_discovery import false_discovery_rates
 from pathloom.kernels.hypergeometric import hypergeometric_tail
 from pathloom.kernels.louvain import communities
 from pathloom.kernels.steiner import connect, improve
@@ -184,8 +185,7 @@ def _rich_slices(
     is_rich = (hits / sizes >= least_share) | (hits / active >= 0.1)
     tested = np.flatnonzero(is_rich & (sizes >= LEAST_PIECE))
     p = hypergeometric_tail(hits[tested], sizes[tested], np.asarray(active), np.asarray(total))
-    passing = np.sort(p)[np.sort(p) * len(p) <= rate * np.arange(1, len(p) + 1)]
-    return [np.flatnonzero(parts == part) for part in tested[p <= passing.max(initial=-1)]]
+    return [np.flatnonzero(parts == part) for part in tested[false_discovery_rates(p) <= rate]]
 
 
 def _split(tree: Forest, total: int) -> list[Ints]:

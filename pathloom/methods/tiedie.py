@@ -12,6 +12,7 @@ from pathloom.methods.assembly import from_proteins, shared_ranks
 from pathloom.methods.color_coding.topology import degrees, neighbours
 from pathloom.methods.registry import Options, method
 from pathloom.methods.subnetworks import interactions_among
+from pathloom.model.like_degree import draw_alike
 from pathloom.model.network import Floats, Ints, Network, per_network
 from pathloom.problem import Problem
 from pathloom.result import Result
@@ -145,14 +146,12 @@ def _chance(
     network, random = problem.network, np.random.default_rng(0)
     by_degree = np.argsort(-degrees(network), kind="stable")
     block_size = BLOCK_PER_SOURCE * len(problem.sources)
-    blocks = np.argsort(by_degree)[problem.sources] // block_size
+    blocks = np.argsort(by_degree) // block_size
     as_good = 0
     for done in range(0, options.permutations, SHUFFLES_AT_ONCE):
         announce("Shuffling the sources", done / options.permutations)
-        lists = np.empty((min(SHUFFLES_AT_ONCE, options.permutations - done), len(blocks)), int)
-        for block in np.unique(blocks):
-            alike = np.tile(by_degree[block * block_size :][:block_size], (len(lists), 1))
-            lists[:, blocks == block] = random.permuted(alike, axis=1)[:, : (blocks == block).sum()]
+        draws = min(SHUFFLES_AT_ONCE, options.permutations - done)
+        lists = draw_alike(problem.sources, blocks, random, draws)
         heat = np.zeros((network.protein_count, len(lists)))
         heat[lists, np.arange(len(lists))[:, None]] = shares
         for sources, up in zip(lists, diffused(network, heat, options.time).T, strict=True):

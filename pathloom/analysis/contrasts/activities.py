@@ -10,6 +10,7 @@ from scipy.special import ndtr, stdtr
 
 from pathloom.analysis.contrasts.tables import Contrasts, contrasts_of
 from pathloom.errors import InputError
+from pathloom.kernels.false_discovery import false_discovery_rates
 from pathloom.model.network import Floats, Ints
 from pathloom.model.regulons import Regulons
 from pathloom.model.sites import split_site
@@ -160,15 +161,13 @@ def activity_table(contrasts: Contrasts, scores: Scores, drivers: int = 0) -> pd
     t = np.take_along_axis(t, order, axis=1)
     kept = ~np.isnan(t)
     p = two_sided_p(t, scores.measured[:, None] - 2.0)
-    raised = p * kept.sum(axis=1, keepdims=True) / np.arange(1, t.shape[1] + 1)
-    adjusted = np.fmin.accumulate(raised[:, ::-1], axis=1)[:, ::-1]
     column, regulator = np.repeat(np.arange(len(t)), kept.sum(axis=1)), scored[order[kept]]
     columns = {
         "contrast": contrasts.values.columns.array.take(column),
         "regulator": contrasts.regulators.array.take(regulator),
         "score": t[kept],
         "p": p[kept],
-        "adjusted": adjusted[kept],
+        "adjusted": false_discovery_rates(p)[kept],
         "size": scores.size[regulator, column],
     }
     table = pd.DataFrame(columns, copy=False)

@@ -8,14 +8,11 @@ import numpy as np
 from pathloom.errors import InputError
 from pathloom.inputs import INPUTS
 from pathloom.methods.registry import Method
+from pathloom.model.like_degree import degree_bands, draw_alike
 from pathloom.model.network import Ints, Network, frozen, per_network
 from pathloom.problem import Problem
 
 Shuffle = Literal["targets", "sources", "values", "proteins"]
-
-# Proteins stand in for each other in bands of degree that span this factor and hold this many.
-DEGREE_FACTOR = 1.2
-FEWEST_IN_BAND = 20
 
 
 def measured_list(problem: Problem) -> Literal["targets", "proteins"]:
@@ -40,11 +37,13 @@ def choose_shuffle(method: Method, problem: Problem, asked: Shuffle | None) -> S
     return shuffle
 
 
-def shuffled(problem: Problem, shuffle: Shuffle, random: np.random.Generator) -> Problem:
+def shuffled(
+    problem: Problem, shuffle: Shuffle, random: np.random.Generator, spared: Ints | None = None
+) -> Problem:
     """Values change places, or each protein hands its value to a random one of its band.
 
-    The user's own proteins can be drawn too. That makes a random list just one more draw, which is
-    what makes the test exact.
+    The user's proteins can be drawn too, unless ``spared``. That makes their list just one more
+    draw, which is what makes a test exact.
     """
     changes: dict[str, Any] = {}
     if shuffle == "values":
@@ -52,11 +51,7 @@ def shuffled(problem: Problem, shuffle: Shuffle, random: np.random.Generator) ->
         changes[field] = frozen(random.permutation(getattr(problem, field)))
         return replace(problem, **changes)
     given, values = getattr(problem, shuffle), getattr(problem, _values_of(shuffle))
-    bands, drawn = _bands_for(problem, shuffle), given.copy()
-    for band in np.unique(bands[given]):
-        if band >= 0:
-            places = np.flatnonzero(bands[given] == band)
-            drawn[places] = random.choice(np.flatnonzero(bands == band), len(places), replace=False)
+    drawn = draw_alike(given, _bands_for(problem, shuffle), random, spared=spared)[0]
     order = np.argsort(drawn)
     changes[shuffle] = frozen(drawn[order])
     changes[_values_of(shuffle)] = None if values is None else frozen(values[order])
@@ -80,23 +75,9 @@ def _bands_for(problem: Problem, role: str) -> Ints:
 
 @per_network
 def _outgoing_bands(network: Network) -> Ints:
-    return _bands(np.diff(network.outgoing.start))
+    return degree_bands(np.diff(network.outgoing.start))
 
 
 @per_network
 def _incoming_bands(network: Network) -> Ints:
-    return _bands(np.diff(network.incoming.start))
-
-
-def _bands(degrees: Ints) -> Ints:
-    """Bands from the hubs down. Proteins without an arc are in none."""
-    order = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)]
-    falling, bands = degrees[order], np.full(len(degrees), -1)
-    fewest = min(FEWEST_IN_BAND, max(len(order) // 4, 2))
-    first = 0
-    while first < len(order):
-        least = min(falling[first] / DEGREE_FACTOR, falling[first : first + fewest][-1])
-        end = int(np.searchsorted(-falling, -least, "right"))
-        end = len(order) if len(order) - end < fewest else end
-        bands[order[first:end]], first = first, end
-    return bands
+    return degree_bands(np.diff(network.incoming.start))

@@ -4,11 +4,10 @@ import numpy as np
 
 from pathloom.kernels.traversal import arcs_within
 from pathloom.methods.expand.belonging import Hits
+from pathloom.model.like_degree import degree_bands, draw_alike
 from pathloom.model.network import Ints, Network, frozen, per_network
 from pathloom.model.pairs import pairs_of
 
-# A hit's stand-in comes from about this many proteins whose degrees are nearest to its own.
-BIN_SIZE = 20
 ALPHA = 0.05
 
 
@@ -51,19 +50,6 @@ def _pairs(network: Network) -> tuple[Ints, Ints, Ints]:
 
 
 def _matched_lists(degrees: Ints, hits: Hits, draws: int) -> Ints:
-    """A row for each random list, which has as many proteins from each bin as the hits have."""
-    pool = np.flatnonzero(hits.background)
-    ordered = np.sort(degrees[pool])
-    # Counted from the top, so that the greatest hubs fill a bin. Equal degrees share one.
-    bins = (len(pool) - np.searchsorted(ordered, degrees, side="right")) // BIN_SIZE
-    random, lists, every = np.random.default_rng(0), [], np.arange(draws)
-    for number, count in zip(*np.unique(bins[hits.proteins], return_counts=True), strict=True):
-        members = pool[bins[pool] == number]
-        taken = np.zeros((draws, len(members)), bool)
-        # Floyd's sampling without replacement, for all draws at once.
-        for last in range(len(members) - count, len(members)):
-            chosen = random.integers(last + 1, size=draws)
-            chosen[taken[every, chosen]] = last
-            taken[every, chosen] = True
-            lists.append(members[chosen])
-    return np.column_stack(lists)
+    """A row for each random list, in which each hit has a stand-in from the background."""
+    bands = degree_bands(np.where(hits.background, degrees, 0))
+    return draw_alike(hits.proteins, bands, np.random.default_rng(0), draws)
