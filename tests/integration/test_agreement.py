@@ -19,7 +19,7 @@ QUESTIONS = {
     "controls": {"sources": ["EGFR"], "targets": ["ELK1"], "top": 15},
     "mechanism": {"values": example.CONTRASTS, "contrast": "EGF", "sources": {"EGFR": 1}},
 }
-# Every filter takes these out. Only the signed network has NEWK, on the shortest way to ELK1.
+# Every filter takes these out. Only the signed network has NEWK, the shortest way to the targets.
 UNWANTED = ["GRB2", "NEWK"]
 FLOOR = 0.85
 FILTERS = {
@@ -60,7 +60,8 @@ def both(lab, tmp_path_factory):
     folder, name = tmp_path_factory.mktemp("agreement"), unique("organism")
     names = pathloom.read_names(example.FOLDER / "names.tsv").symbols
     signed = pd.read_csv(example.SIGNED_NETWORK, sep="\t", comment="#").assign(confidence=0.9)
-    shortcut = [("EGFR", "NEWK", 1, True, 0.8), ("NEWK", "ELK1", 1, True, 0.8)]
+    arcs = [("EGFR", "NEWK"), ("NEWK", "ELK1"), ("NEWK", "MYC")]
+    shortcut = [(*arc, 1, True, 0.8) for arc in arcs]
     signed = pd.concat([signed, pd.DataFrame(shortcut, columns=signed.columns)])
     levels = [(each, 1 if each in UNWANTED else 9) for each in [*names.values(), "NEWK"]]
     matrix = "gene\tours1\tours2\ttheirs1\ttheirs2\ttheirs3\n" + "".join(
