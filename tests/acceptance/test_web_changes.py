@@ -101,6 +101,7 @@ def test_a_deleted_interactome_and_an_ambiguous_name_are_asked_about(visitor, ow
     visitor.sees("which this job ran on, has been deleted")
     page.get_by_role("link", name="example", exact=True).click()
     expect(page.get_by_label("Sources (receptors)")).to_have_value("Q8N726, ")
+    job.delete()
 
 
 def arrows(page):

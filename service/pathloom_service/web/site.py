@@ -33,6 +33,8 @@ def create_site() -> FastAPI:
         field.default_props("autocomplete=off")
     ui.select.default_props("options-dense")
     ui.button.default_props("unelevated no-caps")
+    # A screen reader then reads a fold's own words.
+    ui.expansion.default_props('toggle-aria-label=""')
     ui.tabs.default_props("dense no-caps align=left active-color=primary")
     # NiceGUI's pool of processes is never used, and only a forking one starts no helper at once.
     run.process_pool_start_method = "fork"

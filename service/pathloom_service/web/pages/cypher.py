@@ -22,6 +22,9 @@ FIRST_QUERY = """// The best predictions of a job, as a table and as a graph.
 MATCH (a:Protein)-[r:PREDICTED {job: $job}]->(b:Protein)
 RETURN r.rank AS rank, a.symbol AS tail, b.symbol AS head, r.score AS score, r.directed AS directed
 ORDER BY rank LIMIT 50"""
+# For screen readers. The element has no option for it.
+NAME_EDITOR = """async () =>
+    (await getElement(%d).editorPromise).contentDOM.setAttribute("aria-label", "Query")"""
 RECENT_JOBS = 30
 
 
@@ -44,10 +47,11 @@ class Console:
                     self._editor = ui.codemirror(
                         FIRST_QUERY,
                         language="Cypher",
-                        theme="githubLight",
+                        theme="vscodeLight",
                         line_wrapping=True,
                         keymap={"Mod-Enter": self._run},
                     )
+                    self._editor.on("vue:mounted", js_handler=NAME_EDITOR % self._editor.id)
                     self._draft.keep("query", self._editor)
                     self._editor.on_value_change(self._ask_for_parameters)
                     with box("line toolbar below"):
