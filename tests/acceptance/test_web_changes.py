@@ -26,7 +26,7 @@ def test_run_waits_for_the_table_that_is_still_sent(visitor, lab, tmp_path):
     expect(page.locator("[data-job]")).to_have_count(older.record["parts"])
 
     visitor.open(f"/submit?like={older.id}")
-    visitor.sees(first.stem, "table")
+    expect(page.get_by_label("Or a stored experiment")).to_have_value(first.stem)
     page.route("**/upload/**", lambda route: held.append(route), times=1)
     visitor.drop(second, "table")
     visitor.press("Run")
@@ -90,7 +90,7 @@ def test_a_deleted_interactome_and_an_ambiguous_name_are_asked_about(visitor, ow
     expect(page.locator(".graph svg")).to_contain_text("MDM2")
     assert arrows(page) == ["none"]
 
-    own_lab.delete_dataset("interactome", name)
+    own_lab.delete_dataset("interactome", name, keep_jobs=True)
     visitor.open(f"/jobs/{job.id}")
     page.get_by_text("and 4 more").click()
     expect(page.locator(".facts details")).to_contain_text("T9", use_inner_text=True)

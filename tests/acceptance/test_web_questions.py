@@ -37,7 +37,7 @@ def test_one_workbook_of_receptors_and_regulators_gives_a_cascade(visitor, lab, 
 
 def test_a_differential_table_gives_a_mechanism(visitor, lab):
     page = visitor.page
-    ask(visitor, "A differential table")
+    ask(visitor, "An experiment")
     visitor.choose("Interactome", "example")
     visitor.drop(example.CONTRASTS, "table")
     visitor.sees("2\ncontrasts", "outlook")
@@ -59,7 +59,12 @@ def test_a_differential_table_gives_a_mechanism(visitor, lab):
     states = one.result().proteins.set_index("symbol")["state"]
     assert (one.record["parameters"]["contrast"], states["ELK1"]) == ("EGF", 1)
 
-    visitor.open(f"/submit?like={one.id}")
+    page.get_by_role("link", name="The experiment ").click()
+    expect(page.locator(f"a.item[href='/jobs/{one.id}']")).to_be_visible()
+    page.get_by_role("tab", name="Genes").click()
+    expect(page.get_by_role("columnheader", name="EGF")).to_be_visible()
+    page.get_by_role("link", name="Find what changed").click()
+    visitor.sees("1\ncontrast", "outlook")
     page.get_by_text("Only the regulators that changed").click()
     assert visitor.run(lab).wait().record["kind"] == "activities"
 
@@ -100,7 +105,7 @@ def test_a_result_leads_to_candidates_and_observations(visitor, own_lab):
     page, note = visitor.page, unique("blot")
     job = submit(own_lab, pathway="example:EGFR", k=20, note=note).wait()
     own_lab.observe(["GRB2"], outcome="confirmed", note=note, job=job)
-    ask(visitor, "A result")
+    ask(visitor, "Months of work")
     visitor.sees(note, "observed")
     page.get_by_placeholder("Search by").fill(note)
     expect(page.locator("[data-job]")).to_have_count(1)
@@ -124,6 +129,22 @@ def test_a_labs_own_method_gets_its_form(visitor, lab, tmp_path):
     sees_drawn(visitor, "EGFR", "MYC")
     states = job.result().proteins.set_index("symbol")["state"].to_dict()
     assert states == {"MYC": 1, "EGFR": -1}
+
+
+def test_a_labs_own_dataset_and_analysis_get_their_forms(visitor, own_lab, tmp_path):
+    page, name = visitor.page, unique("freezer")
+    visitor.open("/data")
+    visitor.choose("What it is", "Antibodies")
+    page.get_by_label("Organism").fill("example")
+    visitor.drop(write(tmp_path, f"{name}.csv", "antibody,protein\nab-1,GRB2\nab-2,LEF1\n"))
+    visitor.press("Load")
+    visitor.sees("2 antibodies", "outcome")
+    visitor.open(f"/jobs/{submit(own_lab, k=3, force=False).wait().id}?tab=More")
+    page.get_by_role("link", name="Stainable").click()
+    visitor.choose("Antibodies", name)
+    assert visitor.run(own_lab).record["kind"] == "stainable"
+    expect(page.get_by_role("cell")).to_have_text(["ab-1", "GRB2", "P62993"])
+    own_lab.delete_dataset("antibodies", name, with_jobs=True)
 
 
 def test_the_header_looks_a_protein_up_in_the_forms_interactome(visitor):

@@ -3,13 +3,15 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from pathloom.analysis.declaring import find_analysis
 from pathloom.analysis.jobs.reconstruction import PATHWAY_ROLES
 from pathloom.analysis.requests import MOST_NAMES
 from pathloom.errors import InputError
 from pathloom.example import ORGANISM
-from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
+from pathloom.knowledge.content import Content
 from pathloom.knowledge.kinds.interactome import Interactome
 from pathloom.knowledge.knowledge import Knowledge
+from pathloom.knowledge.registry import dataset_kinds, opened
 from pathloom.knowledge.resolving import Resolver
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import history, submission
@@ -30,14 +32,17 @@ class Preview:
     similar: list[ListedJob] = field(default_factory=list)
 
 
-def preview(kind: str, request: Row) -> Preview:
-    knowledge = Catalog().knowledge(request.get("interactome"))
-    verdicts = {role: _verdicts(knowledge, request, role) for role in PROTEIN_INPUTS}
+def preview(interactome: str, kind: str, request: Row, table: Content | None = None) -> Preview:
+    knowledge, roles = (
+        Catalog().knowledge(interactome),
+        find_analysis(kind).request.fields_holding("proteins"),
+    )
+    verdicts = {role: _verdicts(knowledge, request, role) for role in roles}
     try:
-        plan = submission.resolve(kind, request)
+        plan = submission.resolve(kind, request, table=table)
     except InputError as error:
         return Preview(verdicts, error)
-    sizes = {role: len(getattr(plan.request, role, None) or ()) for role in PROTEIN_INPUTS}
+    sizes = {role: len(getattr(plan.request, role) or ()) for role in roles}
     similar = evidence.with_terminals(
         history.similar(knowledge.organism, plan.sources, plan.targets)
     )
@@ -54,19 +59,19 @@ def interactomes() -> dict[str, str]:
 
 
 def stored_for(interactome: str) -> dict[str, dict[str, str]]:
-    """By input, the names that a job on this interactome can give it, each with a label."""
+    """By kind of dataset, the names that a job on this interactome can give, each with a label.
+
+    The same goes for a ``pathway`` and a ``context``.
+    """
     knowledge = Catalog().knowledge(interactome)
     pathways = sorted(knowledge.pathways.values(), key=lambda p: (not p.receptors, p.key.lower()))
+    held = {kind: knowledge.source.all(kind, knowledge.organism) for kind in dataset_kinds()}
+    contexts = [each.name for each in held["expression"]]
+    contexts += sorted((n for each in held.get("atlas", ()) for n in opened(each)), key=str.lower)
     return {
+        **{kind: {each.name: each.name for each in found} for kind, found in held.items()},
         "pathway": {p.key: p.key if p.name == p.id else f"{p.key} · {p.name}" for p in pathways},
-        **{
-            name: {
-                each.name: each.name
-                for each in knowledge.source.all(given.kind, knowledge.organism)
-            }
-            for name, given in NAMED_INPUTS.items()
-            if given.kind
-        },
+        "context": {name: name for name in contexts},
     }
 
 

@@ -16,6 +16,7 @@ from pathloom_service.web.widgets import box, empty, link, link_button, text
 Builder = Callable[..., Awaitable[None]]
 
 SECTIONS = {"/": "Start", "/jobs": "Jobs", "/cypher": "Cypher", "/data": "Data"}
+WITHIN = {"/submit": "/", "/results": "/", "/analyses": "/jobs", "/experiments": "/data"}
 # The first visit to a large interactome pulls it from the database.
 BUILD_SECONDS = 120
 HEAD = f"""
@@ -46,7 +47,7 @@ def page(path: str, title: str) -> Callable[[Builder], Builder]:
 def frame(path: str) -> ui.element:
     """Draw the header, and return the place for the page."""
     ui.add_head_html(HEAD)
-    section = "/" if path in ("/submit", "/results") else "/".join(path.split("/")[:2])
+    section = WITHIN.get(path) or "/".join(path.split("/")[:2])
     with box("top", "header"):
         with link("", "/").classes("brand"):
             ui.element("img").props(f'src={STATIC}/logo.svg alt=""')

@@ -1,4 +1,4 @@
-"""The four questions from which the page starts."""
+"""The five questions from which the page starts."""
 
 from dataclasses import dataclass
 
@@ -25,10 +25,10 @@ STARTS = {
         "/submit?question=routes",
     ),
     "measurements": Start(
-        "A differential table",
+        "An experiment",
         QUESTIONS["measurements"],
-        "Every gene or phosphosite that you measured, as from DESeq2, edgeR or limma.",
-        "The regulators that changed, and a mechanism that explains them.",
+        "Every gene or phosphosite that you measured, as from DESeq2 or MaxQuant.",
+        "The regulators that changed, the likely cause, and a mechanism between them.",
         "table_chart",
         "/submit?question=measurements",
     ),
@@ -41,10 +41,10 @@ STARTS = {
         "/submit?question=hits",
     ),
     "results": Start(
-        "A result",
-        "What should we test, and what did we find last time?",
-        "Nothing: pick one of the lab's results.",
-        "Candidates for the bench, and what the lab has observed.",
+        "Months of work",
+        "What did we find last time, and were we right?",
+        "Nothing: pick one of the lab's results or experiments.",
+        "What to test next, what the bench said, and how often each method was right.",
         "biotech",
         "/results",
     ),

@@ -27,7 +27,7 @@ _COMMANDS = {
     r"`pathloom load(?! dataset)[^`]*`": "the Data page",
     r"`pathloom jobs`": "The Jobs page",
     r"`pathloom overview \w+`": "“Overview”",
-    r"`pathloom mechanism`": "the question “A differential table”",
+    r"`pathloom mechanism`": "the question “An experiment”",
 }
 # Pydantic's phrases.
 _PHRASES = {

@@ -8,6 +8,7 @@ from pathloom_service.web import assets, downloads, sign_in
 from pathloom_service.web.pages import (  # noqa: F401
     cypher,
     data,
+    experiment,
     job,
     jobs,
     lost,

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, cast
+from urllib.parse import urlencode
 
 from pathloom.analysis.runs import label_of
 from pathloom.errors import NotFoundError
@@ -51,6 +52,10 @@ def subject_of(job: JobRecord) -> str:
 def title_of(job: JobRecord) -> str:
     name = method_of(job) if job["kind"] == "reconstruction" else heading(job["method"])
     return " · ".join(filter(None, [subject_of(job), name]))
+
+
+def experiment_address(name: str, organism: str | None) -> str:
+    return f"/experiments?{urlencode({'name': name, 'organism': organism})}"
 
 
 def counted(number: int, noun: str) -> str:

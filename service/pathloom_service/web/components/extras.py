@@ -15,8 +15,11 @@ MEANINGS = {
     "the scores that are at least as strong.",
     "verdicts": "Whether each contrast has stronger activities than the same values have when "
     "they are shuffled among the genes.",
-    "upstream": "How well switching each candidate on would explain your table. Receptors that "
-    "share a pathway cannot be told apart.",
+    "upstream": "The likely causes of your table. A positive score means that the protein was "
+    "switched on.",
+    "resemblances": "Measured responses that are like yours, or its opposite, with the genes that "
+    "they share.",
+    "screen": "Every protein, by how much its loss would change the readout.",
     "unexplained": "The regulators that changed and that the mechanism does not account for.",
     "comparison": "Each regulator's activity in every contrast, side by side.",
     "modules": "Groups of proteins that interact or share a function, each named by the term "

@@ -7,12 +7,18 @@ from typing import Any
 from nicegui import ui
 from nicegui.elements.mixins.value_element import ValueElement
 
+from pathloom.analysis.requests import Request
+from pathloom.knowledge.registry import dataset_kinds
+from pathloom.model.forms import held_by
 from pathloom.model.parameters import Parameters
-from pathloom_service.schemas import describe_fields
+from pathloom_service.schemas import as_json, describe_fields
 from pathloom_service.web.drafts import Draft
 from pathloom_service.web.refusals import reworded
 from pathloom_service.web.widgets import box, text
 from pathloom_service.web.wording import label_of_field
+
+# These have the names of kinds of dataset, and mean something else or have a control of their own.
+NOT_STORED = ("interactome", "experiment", "pathways")
 
 
 class Form:
@@ -32,6 +38,7 @@ class Form:
         self._fields: dict[str, ValueElement] = {}
         self._places: dict[str, ui.element] = {}
         self._defaults: dict[str, Any] = {}
+        self._declared = schema["properties"]
         with box("form"):
             for described in describe_fields(schema):
                 if (name := described["name"]) in without:
@@ -60,7 +67,9 @@ class Form:
     def values(self) -> dict[str, Any]:
         """Only what is shown, and departs from the defaults."""
         return {
-            name: field.value
+            name: as_json(field.value)
+            if self._declared[name].get("type") == "object"
+            else field.value
             for name, field in self._fields.items()
             if field.value not in (None, "", [], self._defaults[name])
             and self._places[name].visible
@@ -73,25 +82,28 @@ class Form:
         field.value = [value] if getattr(field, "multiple", False) else value
 
     def offer(self, choices: Mapping[str, dict[str, str]]) -> list[str]:
-        """Give lists their choices, each with its label. Returns the values that had to go."""
-        gone = []
+        """Give lists their choices, by their names or forms. Returns the values that went."""
+        gone: list[str] = []
         for name, field in self._fields.items():
-            if name in choices and isinstance(field, ui.select):
-                chosen = (field.value or []) if field.multiple else filter(None, [field.value])
-                kept = []
-                for each in chosen:
-                    if each in choices[name]:
-                        kept.append(each)
-                    else:
-                        gone.append(f"{label_of_field(name)} “{each}”")
-                field.set_options(
-                    choices[name], value=kept if field.multiple else next(iter(kept), None)
+            offered = choices.get(name, choices.get(held_by(self._declared[name])))
+            if offered is not None and isinstance(field, ui.select):
+                chosen = (
+                    (field.value or []) if field.multiple else list(filter(None, [field.value]))
                 )
+                kept = [each for each in chosen if each in offered]
+                gone += (f"{label_of_field(name)} “{each}”" for each in chosen if each not in kept)
+                field.set_options(offered, value=kept if field.multiple else next(iter(kept), None))
         return gone
 
     def show_only(self, names: Container[str]) -> None:
         for name, place in self._places.items():
             place.set_visibility(name in names)
+
+
+def stored_fields(model: type[Request]) -> list[str]:
+    """The fields that name a dataset, by their declared form or by their own name."""
+    named = [*model.fields_holding(*dataset_kinds()), *dataset_kinds()]
+    return [name for name in model.model_fields if name in named and name not in NOT_STORED]
 
 
 def _hint(description: str, is_list: bool) -> str:

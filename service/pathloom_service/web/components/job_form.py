@@ -5,11 +5,15 @@ from abc import ABC, abstractmethod
 
 from nicegui import ui
 
+from pathloom.analysis.requests import Request
 from pathloom.errors import InputError
+from pathloom.knowledge.content import Content
+from pathloom.knowledge.filters import Filters, SubgraphOptions
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import submission
 from pathloom_service.operations import Row, Submitted, previews
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
+from pathloom_service.web.components.form import Form
 from pathloom_service.web.components.genes import GeneBox
 from pathloom_service.web.components.job_list import job_line
 from pathloom_service.web.drafts import Draft
@@ -18,6 +22,8 @@ from pathloom_service.web.refusals import message_of
 from pathloom_service.web.widgets import box, figures, notice, text
 
 PAUSE_SECONDS = 0.1
+# The fields of a request for which every form has a control.
+COMMON = {"interactome", "context", "subgraph"}
 
 
 class JobForm(ABC):
@@ -57,6 +63,10 @@ class JobForm(ABC):
     def _adapt(self) -> None:  # noqa: B027
         """Show the controls that suit what has been chosen."""
 
+    def _table(self) -> Content | None:
+        """The experiment that comes with the request, if any. It is for a thread too."""
+        return None
+
     def _sizes(self, found: previews.Preview) -> dict[str, int]:
         return {role: size for role, size in found.sizes.items() if size}
 
@@ -79,6 +89,32 @@ class JobForm(ABC):
         )
         self._interactome.on_value_change(lambda event: self._draft.set("interactome", event.value))
         self._interactome.on_value_change(self._change_interactome)
+
+    def _choose_context(self) -> None:
+        chosen = self._draft.get("context", self._given.get("context"))
+        self._context = ui.select(
+            [chosen] if chosen else [],
+            label="Cell type or tissue (optional)",
+            value=chosen,
+            clearable=True,
+            with_input=True,
+            new_value_mode="add-unique",
+        )
+        self._draft.keep("context", self._context).on_value_change(self._check)
+
+    def _draw_filters(self) -> None:
+        with ui.expansion("Use only part of the interactome", icon="filter_alt") as self._filtering:
+            part = self._given.get("subgraph")
+            self._subgraph = Form(SubgraphOptions, part, self._check, draft=self._draft)
+
+    def _filters(self) -> Row:
+        chosen = {"subgraph": self._subgraph.values, "context": self._context.value}
+        return {name: value for name, value in chosen.items() if value and self._filtering.visible}
+
+    def _show_filters(self, request: type[Request]) -> None:
+        has_filters = issubclass(request, Filters)
+        self._filtering.set_visibility(has_filters)
+        self._context.set_visibility(has_filters and bool(self._context.options))
 
     def _say_gone(self, names: list[str]) -> None:
         with self._gone:
@@ -110,10 +146,17 @@ class JobForm(ABC):
             notice("A reader cannot submit jobs. Ask an admin for the role member.", "warn")
         self._similar = box("stack tight")
 
+    async def _on_offer(self) -> dict[str, dict[str, str]]:
+        return await read(previews.stored_for, self._interactome.value)
+
     @handler
     async def _change_interactome(self) -> None:
         search_within(self._interactome.value)
-        self._say_gone(self._offer(await read(previews.stored_for, self._interactome.value)))
+        stored = await self._on_offer()
+        # A context may also be typed, so one that is not offered stays, for the preview to judge.
+        contexts = dict.fromkeys(filter(None, [self._context.value, *stored["context"]]))
+        self._context.set_options(list(contexts))
+        self._say_gone(self._offer(stored))
         self._adapt()
         self._checks += 1
         await self._preview(self._checks)
@@ -131,7 +174,11 @@ class JobForm(ABC):
     async def _preview(self, number: int) -> None:
         with reporting(self._outlook):
             try:
-                found = await read(lambda: previews.preview(*self._request()))
+                found = await read(
+                    lambda: previews.preview(
+                        self._interactome.value, *self._request(), self._table()
+                    )
+                )
             except InputError:
                 if number != self._checks:
                     return
@@ -143,7 +190,7 @@ class JobForm(ABC):
 
     def _show(self, found: previews.Preview) -> None:
         for role, each in self._boxes.items():
-            each.show(found.verdicts[role])
+            each.show(found.verdicts.get(role, []))
         with self._outlook.clear():
             if prompt := self._prompt():
                 notice(prompt)
@@ -178,4 +225,4 @@ class JobForm(ABC):
     def _send(self, member: Member) -> Submitted:
         kind, request = self._submission()
         envelope = {"note": self._note.value or None, "tags": self._tags.value}
-        return submission.submit(member, kind, request | envelope)
+        return submission.submit(member, kind, request | envelope, self._table())

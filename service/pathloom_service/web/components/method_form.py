@@ -5,14 +5,13 @@ from functools import partial
 from nicegui import ui
 
 from pathloom.analysis.jobs.reconstruction import PATHWAY_ROLES, Reconstruction
-from pathloom.analysis.subgraph import SubgraphOptions
 from pathloom.errors import InputError
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
 from pathloom.methods.registry import Method, Options, all_methods
 from pathloom.model.questions import RECOMMENDED
 from pathloom_service.operations import Row
 from pathloom_service.web.components.form import Form
-from pathloom_service.web.components.job_form import JobForm
+from pathloom_service.web.components.job_form import COMMON, JobForm
 from pathloom_service.web.widgets import box, text
 from pathloom_service.web.wording import heading
 
@@ -20,10 +19,15 @@ from pathloom_service.web.wording import heading
 TITLES = {
     "routes": {"sources": "Sources (receptors)", "targets": "Targets (regulators)"},
     "hits": {"proteins": "Hits"},
+    "controls": {"sources": "Stimulus", "targets": "Readout"},
+}
+ABOUT = {
+    "Stimulus": "What you stimulate the cells through, such as receptors.",
+    "Readout": "The protein or gene that you will measure.",
 }
 STORED = [name for name in NAMED_INPUTS if name not in (*PROTEIN_INPUTS, "pathway")]
 # The fields of a request that have controls of their own. The rest get a form.
-OWN_CONTROLS = {*NAMED_INPUTS, "interactome", "method", "parameters", "subgraph"}
+OWN_CONTROLS = {*NAMED_INPUTS, *COMMON, "method", "parameters"}
 
 
 def question_of(request: Row) -> str:
@@ -52,6 +56,7 @@ class MethodForm(JobForm):
     def _draw_inputs(self) -> None:
         with box("halves"):
             self._choose_interactome()
+            self._choose_context()
             self._pathway = ui.select(
                 {}, label="A curated pathway (optional)", with_input=True, clearable=True
             )
@@ -60,7 +65,9 @@ class MethodForm(JobForm):
         with box("halves"):
             for role, declared in PROTEIN_INPUTS.items():
                 title = TITLES.get(self._question, {}).get(role, heading(role))
-                self._add_box(role, title, declared.help.partition(" In a lab")[0])
+                self._add_box(
+                    role, title, ABOUT.get(title, declared.help.partition(" In a lab")[0])
+                )
         for role, other in (("sources", "targets"), ("targets", "sources")):
             self._boxes[role].on_file = partial(self._boxes[other].take_own_part, self._boxes[role])
         for each in self._boxes.values():
@@ -83,9 +90,7 @@ class MethodForm(JobForm):
                 others = Reconstruction.model_fields.keys() - STORED
                 lists = [name for name in STORED if name != "model"]
                 self._stored = Form(Reconstruction, given, self._check, others, lists, draft)
-            with ui.expansion("Use only part of the interactome", icon="filter_alt"):
-                part = given.get("subgraph")
-                self._subgraph = Form(SubgraphOptions, part, self._check, draft=draft)
+            self._draw_filters()
             with ui.expansion("More options", icon="more_horiz"):
                 self._more = Form(Reconstruction, given, self._check, OWN_CONTROLS, draft=draft)
 
@@ -129,6 +134,7 @@ class MethodForm(JobForm):
         used = needs.union(*(each.takes() for each in self._options()))
         if "min_expression" in self._subgraph.values:
             used.add("expression")
+        self._show_filters(Reconstruction)
         has_pathway = self._question == "routes" or "pathway" in used
         self._pathway.set_visibility(has_pathway)
         for role, each in self._boxes.items():
@@ -155,12 +161,12 @@ class MethodForm(JobForm):
             "pathway": self._pathway.visible and self._pathway.value,
             "method": self._method.value,
             "parameters": self._parameters.values,
-            "subgraph": self._subgraph.values,
+            **self._filters(),
             **self._stored.values,
-            **self._more.values,
             **{role: each.names() for role, each in self._boxes.items() if each.element.visible},
         }
-        return "reconstruction", {name: value for name, value in request.items() if value}
+        stated = {name: value for name, value in request.items() if value}
+        return "reconstruction", stated | self._more.values
 
     def _submission(self) -> tuple[str, Row]:
         kind, request = self._request()

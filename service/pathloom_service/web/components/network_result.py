@@ -16,6 +16,7 @@ from pathloom_service.operations import JobRecord, evidence, job_filters
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.components.analyses import Accuracy, Candidates, Enrichment, Support
 from pathloom_service.web.components.analysis import Analysis
+from pathloom_service.web.components.analysis_form import analysis_links, other_analyses
 from pathloom_service.web.components.drawing import Drawing, Picture, picture
 from pathloom_service.web.components.exporting import downloads
 from pathloom_service.web.components.extras import table_view
@@ -85,6 +86,7 @@ class NetworkResult:
                         },
                         **({"Steps": self._steps} if job["parts"] else {}),
                         "Today": partial(today, job["id"]),
+                        "More": self._more,
                     },
                     changing=["Today"],
                 )
@@ -176,6 +178,12 @@ class NetworkResult:
 
     def _analysis(self, kind: type[Analysis]) -> Callable[[], Any]:
         return lambda: kind(self._job, self._mark).open()
+
+    def _more(self) -> None:
+        text("Other analyses of this result, the lab's own included.", "faint")
+        on_jobs = [each for each in other_analyses() if each.request.fields_holding("job", "jobs")]
+        tabbed = [each.kind for each in (Candidates, Support, Enrichment, Accuracy)]
+        analysis_links([each for each in on_jobs if each.name not in tabbed], self._job["id"])
 
     async def _steps(self) -> None:
         text("The jobs that this one is made of.", "faint")

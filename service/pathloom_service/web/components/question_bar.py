@@ -1,4 +1,4 @@
-"""The question that a page answers, beneath links to the other three."""
+"""The question that a page answers, beneath links to the others."""
 
 from pathloom_service.web.questions import STARTS
 from pathloom_service.web.widgets import box, link, text

@@ -42,7 +42,7 @@ class Sheet:
         ``model`` has the options of reading, of which the ``fixed`` ones are not for the user.
         """
         self._kind, self._model, self._reader, self._on_read = kind, model, reader, on_read
-        self._where, self._draft, self._name, self._fixed = where, draft, name, fixed or {}
+        self._where, self._draft, self.name, self._fixed = where, draft, name, fixed or {}
         self._key = f"file of {name}"
         self.file: ui.upload.FileUpload | None = None
         self.options: Row = {}
@@ -57,7 +57,7 @@ class Sheet:
             zone.on("start", self._expect, []).on("finish", self._arrived.set, [])
 
     def draw(self) -> None:
-        self.element = box("stack tight sheet").props(f"data-testid={self._name}-file")
+        self.element = box("stack tight sheet").props(f"data-testid={self.name}-file")
         if kept := self._draft.get(self._key):
             self.file, self.options, self._contrasts, shown = kept
             self._lay_out()

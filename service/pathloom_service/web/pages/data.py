@@ -21,14 +21,16 @@ from pathloom_service.web.widgets import (
     answer_of,
     box,
     confirmed,
+    dialog_titled,
     empty,
     facts,
     icon_button,
+    link,
     notice,
     quiet_button,
     text,
 )
-from pathloom_service.web.wording import ago, counted, heading
+from pathloom_service.web.wording import ago, counted, experiment_address, heading
 
 # In the order in which a lab meets them, each with its name and its icon.
 KINDS = {
@@ -40,6 +42,7 @@ KINDS = {
     "gene-sets": ("Gene sets", "workspaces"),
     "regulons": ("Regulons", "device_hub"),
     "list": ("Protein list", "list"),
+    "experiment": ("Experiment", "table_chart"),
 }
 MAIN_OPTIONS = {"name", "source", "organism", "replace"}
 SHOWN_LOADS = 5
@@ -102,6 +105,9 @@ class DatasetList:
                     text(", ".join(loaders), "clip")
             used = counted(dataset["jobs"], "job") if dataset["jobs"] else None
             facts({"Checksum": dataset["checksum"][:12], "Used by": used})
+            if dataset["kind"] == "experiment":
+                address = experiment_address(dataset["name"], dataset["organism"])
+                link("Its tables and jobs, and what it resembles", address)
             for each in dataset["contributions"]:
                 _contribution(each)
             if any(viewer().may_change(each["owner"]) for each in dataset["contributions"]):
@@ -126,7 +132,8 @@ def _contribution(load: Row) -> None:
     report = load["report"]
     facts(
         {
-            "Pathways": load["parts"] and f"{listed(load['parts'])}, loaded by {load['owner']}",
+            "Pathways": list(load["parts"]),
+            "Loaded by": load["owner"] if load["parts"] else None,
             "Origin": load["origin"],
             "Credit": load["credit"],
             "On loading": reworded(" ".join(report["decisions"])),
@@ -142,8 +149,7 @@ async def _whose_work_goes(name: str, preview: unloading.Preview) -> object:
     offered = {who: n for who, n in preview["work"].items() if viewer().may_change(who)}
     if unit == "pathway":
         offered = {who: n for who, n in offered.items() if who != me and preview["kept"]}
-    with ui.dialog() as dialog, box("card stack dialog"):
-        text(f"Delete {name}?", tag="h2")
+    with dialog_titled(f"Delete {name}?") as dialog:
         text(f"{used} {preview['summary']}", "faint")
         ticks = {
             who: ui.checkbox(f"Also delete {counted(n, unit)} of {'mine' if who == me else who}")

@@ -17,7 +17,6 @@ from pathloom_service.web.components.job_list import (
     cancel,
 )
 from pathloom_service.web.components.progress import Progress
-from pathloom_service.web.components.table_form import ANALYSES
 from pathloom_service.web.frame import page, search_within
 from pathloom_service.web.widgets import (
     answer_of,
@@ -129,7 +128,7 @@ class JobPage:
             self._could_cancel |= can_cancel(job)
             if self._could_cancel:
                 quiet_button("Cancel", "block").on_click(self._cancel).set_enabled(can_cancel(job))
-            if job["kind"] in ("reconstruction", *ANALYSES) and viewer().has("member"):
+            if job["kind"] != "batch" and not self._kind.is_part and viewer().has("member"):
                 quiet_button("Change and run", "tune").props["href"] = f"/submit?like={self._id}"
             if may_change:
                 icon_button("edit_note", "Edit the note and tags").on_click(self._annotate)

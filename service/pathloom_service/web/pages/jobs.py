@@ -8,7 +8,7 @@ from pathloom_service.web.calls import viewer
 from pathloom_service.web.components.job_list import JobList
 from pathloom_service.web.drafts import Draft
 from pathloom_service.web.frame import page
-from pathloom_service.web.widgets import box, empty, link_button, text
+from pathloom_service.web.widgets import box, empty, link, link_button, text
 
 
 @page("/jobs", "Jobs")
@@ -32,6 +32,7 @@ async def jobs(protein: str = "") -> None:
         text("The lab's jobs", tag="h1")
         ui.space()
         if viewer().has("member"):
+            link("Other analyses", "/analyses")
             link_button("New job", "/", "add")
     with box("card flush"):
         with box("line toolbar"):

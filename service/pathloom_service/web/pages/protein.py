@@ -13,6 +13,7 @@ from pathloom_service.web.components.job_list import titles_of
 from pathloom_service.web.components.table import Table
 from pathloom_service.web.frame import page
 from pathloom_service.web.widgets import box, choice, facts, link, notice, text
+from pathloom_service.web.wording import experiment_address
 
 FROM_JOBS = ("job", "activity")
 
@@ -46,7 +47,7 @@ async def show(name: str, interactome: str | None = None, job: str | None = None
             with box("card stack").props("data-testid=predicted"):
                 _predicted(found)
             with box("card stack").props("data-testid=measured"):
-                _measured(found["measured"], found["titles"])
+                _measured(found)
         with box("card stack"):
             if not found["in_interactome"]:
                 notice(f"It is not in the interactome {found['interactome']}.", "warn")
@@ -77,17 +78,17 @@ def _predicted(found: Row) -> None:
         Table(pd.DataFrame(predicted["partners"]), 8)
 
 
-def _measured(rows: list[Row], titles: dict[str, str]) -> None:
+def _measured(found: Row) -> None:
+    rows = found["measured"]
     text("Measured" if rows else "Not measured", tag="h2")
     if not rows:
         text("None of the lab's tables, lists or matrices gives it a value.", "faint")
         return
     table = pd.DataFrame(rows)
-    is_job = table.pop("kind").isin(FROM_JOBS)
-    Table(
-        table.assign(job=table["name"].where(is_job), name=table["name"].where(~is_job)).dropna(
-            axis=1, how="all"
-        ),
-        8,
-        titles=titles,
-    )
+    kinds = table.pop("kind")
+    is_job, is_experiment = kinds.isin(FROM_JOBS), kinds == "experiment"
+    table = table.assign(job=table["name"].where(is_job), name=table["name"].where(~is_job))
+    Table(table.dropna(axis=1, how="all"), 8, titles=found["titles"])
+    with box("chips"):
+        for name in table["name"][is_experiment].unique():
+            link(name, experiment_address(name, found["organism"])).classes("chip")

@@ -1,18 +1,21 @@
-"""The lab's results, as a way to their candidates, beside what the bench has said."""
+"""The lab's results and experiments, beside what the bench has said of them."""
 
 from nicegui import ui
 
 from pathloom.analysis.declaring import all_analyses
-from pathloom_service.operations import ListedJob, observations
-from pathloom_service.web.calls import handler, read
+from pathloom_service.operations import ListedJob, loading, observations, queries
+from pathloom_service.web.calls import act, handler, read
+from pathloom_service.web.components import answer
 from pathloom_service.web.components.bench import observation_list
 from pathloom_service.web.components.job_list import find_jobs, job_title
 from pathloom_service.web.components.question_bar import question_bar
+from pathloom_service.web.components.table import Table
 from pathloom_service.web.drafts import Draft
 from pathloom_service.web.frame import page
 from pathloom_service.web.widgets import box, empty, link, link_button, quiet_button, text
+from pathloom_service.web.wording import experiment_address
 
-SHOWN = 15
+SHOWN, EXPERIMENTS = 15, 6
 
 
 @page("/results", "Results")
@@ -37,12 +40,39 @@ async def results() -> None:
             search = ui.input(placeholder="Search by protein, pathway, method, member or note")
             Draft().keep("search", search.props("debounce=200 clearable")).on_value_change(refresh)
             listing = box("stack tight").props("data-testid=results")
-        with box("card stack tight").props("data-testid=observed"):
-            seen = await read(observations.search, observations.Search())
-            text("Latest from the bench", tag="h2")
-            text("To record a result, click its protein or edge in a drawing.", "faint")
-            observation_list(seen, SHOWN)
+        with box("stack"):
+            await _score()
+            await _experiments()
+            with box("card stack tight").props("data-testid=observed"):
+                seen = await read(observations.search, observations.Search())
+                text("Latest from the bench", tag="h2")
+                text("To record a result, click its protein or edge in a drawing.", "faint")
+                observation_list(seen, SHOWN)
     await refresh()
+
+
+async def _score() -> None:
+    table = (await act(answer.run, queries.Query(cypher="hit-rate"))).table
+    if len(table):
+        with box("card stack tight").props("data-testid=score"):
+            text("Were we right?", tag="h2")
+            text("What the bench said of each method's proposals.", "faint")
+            Table(table, 8)
+
+
+async def _experiments() -> None:
+    stored = [each for each in await read(loading.loaded) if each["kind"] == "experiment"]
+    if stored:
+        with box("card").props("data-testid=experiments"):
+            text("Latest experiments", tag="h2")
+            for each in sorted(stored, key=lambda each: each["loaded_at"], reverse=True)[
+                :EXPERIMENTS
+            ]:
+                with link("", experiment_address(each["name"], each["organism"])).classes("item"):
+                    text(each["name"], "strong clip")
+                    text(f"{each['size']} · {each['owner']}", "faint small clip")
+            if stored[EXPERIMENTS:]:
+                link("All are on the Data page", "/data")
 
 
 def _networks(words: str) -> list[ListedJob]:
@@ -62,7 +92,7 @@ def _results(found: list[ListedJob], words: str) -> None:
     if words and not found:
         empty("search_off", "No result matches", "Try fewer words.")
     elif not found:
-        with empty("hub", "No results yet", "Ask one of the other three questions first."):
+        with empty("hub", "No results yet", "Ask one of the other questions first."):
             link_button("Start", "/")
     for job in found[:SHOWN]:
         address = f"/jobs/{job['id']}"
