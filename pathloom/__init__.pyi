@@ -39,6 +39,7 @@ from .errors import JobError as JobError
 from .errors import LimitError as LimitError
 from .errors import NotFoundError as NotFoundError
 from .errors import PathloomError as PathloomError
+from .formats.atlas import read_atlas as read_atlas
 from .formats.citation import methods_paragraph as methods_paragraph
 from .formats.compounds import read_compounds as read_compounds
 from .formats.experiments import read_experiment as read_experiment
@@ -57,8 +58,10 @@ from .formats.networks import read_interactions as read_interactions
 from .formats.networks import read_network as read_network
 from .formats.obo import read_ontology as read_ontology
 from .formats.observations import read_observations as read_observations
+from .formats.omnipath import read_omnipath as read_omnipath
 from .formats.pathways import read_pathways as read_pathways
 from .formats.regulons import read_regulons as read_regulons
+from .formats.signor import read_signor as read_signor
 from .knowledge.content import Content as Content
 from .knowledge.files import Files as Files
 from .knowledge.filters import SubgraphOptions as SubgraphOptions
@@ -67,6 +70,7 @@ from .knowledge.graph import Links as Links
 from .knowledge.graph import Nodes as Nodes
 from .knowledge.knowledge import Knowledge as Knowledge
 from .knowledge.registry import DatasetKind as DatasetKind
+from .knowledge.signalling import build_signalling as build_signalling
 from .learning import train as train
 from .methods.assembly import from_arcs as from_arcs
 from .methods.assembly import from_paths as from_paths
@@ -75,6 +79,7 @@ from .methods.registry import Options as Options
 from .methods.registry import method as method
 from .methods.running import run as run
 from .model.compounds import Compounds as Compounds
+from .model.context import context_in as context_in
 from .model.experiment import Experiment as Experiment
 from .model.findings import Findings as Findings
 from .model.measurements import Measurements as Measurements

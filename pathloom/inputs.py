@@ -58,7 +58,12 @@ INPUTS = {
             "proteins",
             "protein_values",
         ),
-        Input("background", "The proteins that could have been hits.", "proteins"),
+        Input(
+            "background",
+            "The proteins that could have been hits; by default the other rows of the hits' file.",
+            "proteins",
+            "background_values",
+        ),
         Input(
             "pathway",
             "A curated pathway, whose receptors and regulators are the default sources and "

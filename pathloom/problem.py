@@ -35,6 +35,7 @@ class Problem:
     proteins: Ints | None = None
     protein_values: Floats | None = None
     background: Ints | None = None
+    background_values: Floats | None = None
     # The curated answer, for oracles.
     pathway: Pathway | None = None
     # A trained model, as text.

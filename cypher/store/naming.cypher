@@ -74,8 +74,9 @@ SET r.former_tail_symbol = nullIf(r.former_tail_symbol, tail),
 RETURN count(*) AS changed
 
 // name: describe_nodes
+// No name table knows a complex or a molecule.
 UNWIND range(0, size($id) - 1) AS i
-MATCH (p:Protein {organism: $organism, id: $id[i]})
+MATCH (p:Protein {organism: $organism, id: $id[i]}) WHERE p.kind IS NULL
 SET p.primary_id = p.id, p.symbol = $symbol[i], p.name = $name[i], p.aliases = $aliases[i]
 
 // name: moving_proteins

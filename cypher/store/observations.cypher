@@ -2,6 +2,7 @@
 
 // name: add_observations
 // That of a protein starts at its author, and that of an interaction at its other protein.
+// One with a sign leads from the protein that acts.
 MATCH (user:User {name: $author})
 UNWIND $rows AS row
 CALL (row) {
@@ -31,7 +32,7 @@ WITH o, last, [end IN [[first, o.former_tail], [last, o.former_head]] WHERE end[
   {id: coalesce(end[1], end[0].id), symbol: end[0].symbol}] AS ends ORDER BY o.at, o.id
 RETURN o.id AS id, ends[0].id AS protein, ends[0].symbol AS symbol,
        coalesce(ends[1].id, '') AS partner, coalesce(ends[1].symbol, '') AS partner_symbol,
-       o.outcome AS outcome, o.context AS context, o.note AS note, coalesce(o.job, '') AS job,
+       o.outcome AS outcome, coalesce(o.sign, 0) AS sign, o.context AS context, o.note AS note, coalesce(o.job, '') AS job,
        o.author AS author, toString(o.at) AS at, last.organism AS organism,
        coalesce(o.withdrawn_by, '') AS withdrawn_by, coalesce(toString(o.withdrawn_at), '') AS withdrawn_at,
        coalesce(o.withdrawn_for, '') AS withdrawn_for

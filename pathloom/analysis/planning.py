@@ -116,7 +116,7 @@ def perform(kind: str, request: Request, knowledge: Knowledge, results: Results)
     filters = request if isinstance(request, Filters) else Filters()
     knowledge = _knowledge_for(request, knowledge, results.named).filtered(filters, request.kept())
     found: Result | Findings = find_analysis(kind).function(knowledge, request, results)
-    notes = list(dict.fromkeys([*found.notes, *results.notes]))
+    notes = list(dict.fromkeys([*found.notes, *knowledge.notes, *results.notes]))
     if isinstance(found, Findings):
         read = {"datasets": knowledge.provenance().get("datasets")} if knowledge.read else {}
         return Findings(found.tables, {**found.summary, **read, "notes": notes})

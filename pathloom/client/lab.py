@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from pathloom.client.connection import Connection, route
 from pathloom.client.experiments import experiment_files
-from pathloom.errors import JobError, UnavailableError
+from pathloom.errors import InputError, JobError, UnavailableError
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
 from pathloom.model.findings import Findings
-from pathloom.model.protein_values import as_values, plain
+from pathloom.model.protein_values import Values, as_values, plain
 from pathloom.runtime.folders import files_of
 from pathloom.runtime.progress import announce
 
@@ -28,6 +28,8 @@ OUTAGE_PATIENCE_SECONDS = 180
 SETTINGS = (
     "interactome",
     "subgraph",
+    "context",
+    "use_corrections",
     "use_observations",
     "ambiguous",
     "strict",
@@ -62,21 +64,25 @@ class Lab:
 
         It takes what ``pathloom.run`` takes, with stored things given by name. A list of proteins
         may also be a ``Path``, and a name in it ``list:NAME`` or a GO id. ``interactome`` names
-        the network, ``subgraph`` restricts it, and ``use_observations`` leaves out what the
-        bench refuted. ``force`` runs the job even if an equal one is stored, and ``note`` and
-        ``tags`` help the lab to find it.
+        the network, ``subgraph`` restricts it, ``context`` names a cell type, and
+        ``use_observations`` leaves out what the bench refuted. ``force`` runs the job even if an
+        equal one is stored, and ``note`` and ``tags`` help the lab to find it.
         """
         request = {name: given.pop(name) for name in given.keys() & {*NAMED_INPUTS, *SETTINGS}}
         return self.start("reconstruction", method=method, parameters=given, **request)
 
     def start(self, kind: str, **request: Any) -> "Job":
         """Submit any kind of job, such as ``batch``, ``evaluation`` or ``candidates``."""
+        measured = getattr(request.get("proteins"), "measured", None)
         for role in request.keys() & {*PROTEIN_INPUTS, "candidates"}:
             if isinstance(request[role], os.PathLike):
-                as_role = role if role in ("sources", "targets") else None
-                request[role] = self.read_list(request[role], role=as_role)["proteins"]
+                as_role = role if role in ("sources", "targets", "background") else None
+                found = self.read_list(request[role], role=as_role)
+                request[role] = found["proteins"]
+                measured = found["measured"] if role == "proteins" else measured
             elif not isinstance(request[role], str | None):
                 request[role] = plain(as_values(request[role], role))
+        request = self.with_background(request, request.get("method"), measured)
         given = {name: value for name, value in request.items() if value is not None}
         with experiment_files(given) as files:
             if files:
@@ -84,6 +90,16 @@ class Lab:
                 return Job(self, self.connection.json_with_files(path, files, given))
         path = "jobs" if kind == "reconstruction" else route("jobs", kind)
         return Job(self, {"reading": [], **self.connection.json("POST", path, given)})
+
+    def with_background(
+        self, request: Record, method: str | None, measured: Values | None
+    ) -> Record:
+        """The request, with all the rows of its hits' file as the background if it can use one."""
+        if not measured or request.get("background") or request.get("strict"):
+            return request
+        methods = {each["name"]: each for each in self.connection.json("GET", "methods")}
+        takes = methods.get(method, {}).get("takes", ())
+        return request | {"background": plain(measured)} if "background" in takes else request
 
     def mechanism(
         self, table: Any, figure: str | os.PathLike[str] | None = None, **request: Any
@@ -118,6 +134,7 @@ class Lab:
         proteins: str | Iterable[str] | os.PathLike[str],
         outcome: str | None = None,
         *,
+        sign: int | str | None = None,
         note: str | None = None,
         context: str | None = None,
         job: "Job | str | None" = None,
@@ -133,6 +150,9 @@ class Lab:
             One protein, the two of an interaction, or the ``Path`` of a spreadsheet of many.
         outcome
             "confirmed", "refuted" or "inconclusive".
+        sign
+            1 if the first protein activates the second, or -1 if it inhibits it. This corrects the
+            signed network, or adds the arc to it, for all of the lab's later jobs.
         note, context
             What was seen; and where and how, such as the cell line and the assay.
         job
@@ -145,13 +165,19 @@ class Lab:
         said = {"outcome": outcome, "note": note, "context": context}
         said["job"] = job.id if isinstance(job, Job) else job
         if isinstance(proteins, os.PathLike):
+            if sign:
+                raise InputError("A sign goes with one pair of proteins, and not with a file.")
             chosen = [f"{role}={title}" for role, title in (columns or {}).items()]
             reading = {"sheet": sheet, "columns": chosen, "interactome": interactome}
             answer = self.connection.upload(
                 "observations/file", "file", [Path(proteins)], **said, **reading
             )
         else:
-            one = {"proteins": proteins, **{name: text for name, text in said.items() if text}}
+            one = {
+                "proteins": proteins,
+                "sign": sign,
+                **{name: text for name, text in said.items() if text},
+            }
             body = {"observations": [one], "interactome": interactome}
             answer = self.connection.json("POST", "observations", body)
         table = _frame(answer["observations"])
@@ -217,7 +243,7 @@ class Lab:
         found = self.connection.upload("lists/read", "file", [Path(path)], **options)
         names, values = found["names"], found["values"]
         proteins = names if values is None else dict(zip(names, values, strict=True))
-        return {"proteins": proteins, "report": found["report"]}
+        return {"proteins": proteins, "measured": found["measured"], "report": found["report"]}
 
     def inspect(
         self, path: str | os.PathLike[str], kind: str | None = None, **options: Any

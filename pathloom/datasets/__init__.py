@@ -25,7 +25,8 @@ KEGG_TERMS = (
     "freely, but offering a service on it, or any non-academic use, needs a licence. Do not pass "
     "it on. The terms are at https://www.kegg.jp/kegg/legal.html."
 )
-SIGNED_NETWORK = "omnipath"
+SIGNALLING, OMNIPATH = "signalling", "omnipath"
+SIGNOR_CREDIT = "SIGNOR (Lo Surdo et al. 2023, CC BY 4.0)"
 # An unpinned file follows its maker's current release, so a cached copy expires.
 UNPINNED_SECONDS = 24 * 3600
 
@@ -54,6 +55,13 @@ _OMNIPATH = (
     "https://omnipathdb.org/interactions?datasets=omnipath&signed=yes&genesymbols=yes"
     "&fields=sources,references&license=academic&format=tsv"
 )
+_OMNIPATH_CREDIT = (
+    "OmniPath (Türei et al. 2021) and the databases that it merges, each under its own licence; "
+    "some allow academic use only"
+)
+_SIGNOR = "https://signor.uniroma2.it"
+# Later releases of the Atlas have over a thousand cell lines, in a table of a gigabyte.
+_ATLAS = "https://v21.proteinatlas.org/download"
 _COLLECTRI = "https://zenodo.org/records/8192729/files/CollecTRI_regulons.csv?download=1"
 _REACTOME = "https://reactome.org/download/current/ReactomePathways.gmt.zip"
 _PHARMACOLOGY = "https://www.guidetopharmacology.org/DATA/interactions.csv"
@@ -83,6 +91,8 @@ class Step:
         "regulons",
         "gene-sets",
         "compounds",
+        "signalling",
+        "atlas",
     ]
     name: str
     organism: str
@@ -105,8 +115,8 @@ def plan(dataset: str, kegg: bool = False) -> list[Step]:
     return [step for step in steps if kegg or step.name != "kegg"]
 
 
-def fetch(step: Step, mirror: Path | None = None, base_url: str | None = None) -> Path:
-    """The step's file, or the folder of its files, with every pinned checksum checked.
+def fetch_files(step: Step, mirror: Path | None = None, base_url: str | None = None) -> list[Path]:
+    """The step's files, with every pinned checksum checked.
 
     Files come from the folder ``mirror`` (by default ``PATHLOOM_DATA``) where it holds them. Others
     are downloaded to the user's cache: from their own addresses, or from ``base_url``, a server
@@ -114,10 +124,18 @@ def fetch(step: Step, mirror: Path | None = None, base_url: str | None = None) -
     """
     if mirror is None and os.environ.get("PATHLOOM_DATA"):
         mirror = Path(os.environ["PATHLOOM_DATA"]).expanduser()
+    return [_obtain(file, mirror, _cache_of(step, base_url), base_url) for file in step.files]
+
+
+def _cache_of(step: Step, base_url: str | None) -> Path:
     address = f"{base_url}/{step.files[0].path}" if base_url else step.origin
     key = hashlib.sha256(address.encode()).hexdigest()[:12]
-    cached = user_cache_path("pathloom") / "datasets" / f"{step.organism}-{step.name}-{key}"
-    paths = [_obtain(file, mirror, cached, base_url) for file in step.files]
+    return user_cache_path("pathloom") / "datasets" / f"{step.organism}-{step.name}-{key}"
+
+
+def fetch(step: Step, mirror: Path | None = None, base_url: str | None = None) -> Path:
+    """As ``fetch_files``, but the step's one file, or a folder that holds only its files."""
+    paths, cached = fetch_files(step, mirror, base_url), _cache_of(step, base_url)
     if len(paths) == 1:
         return paths[0]
     # A reader takes all that is in a folder, so it must hold the checked files and no others.
@@ -226,11 +244,10 @@ def _human() -> list[Step]:
         ),
         _step(
             "interactome",
-            SIGNED_NETWORK,
-            "causal/omnipath-signed.tsv",
+            OMNIPATH,
+            "causal/omnipath-2024.tsv.gz",
             _OMNIPATH,
-            "OmniPath (Türei et al. 2021) and the databases that it merges, each under its own "
-            "licence; some allow academic use only",
+            _OMNIPATH_CREDIT,
         ),
         _step(
             "regulons",
@@ -246,6 +263,25 @@ def _human() -> list[Step]:
             "context/guide-to-pharmacology.tsv.gz",
             _PHARMACOLOGY,
             "IUPHAR/BPS Guide to Pharmacology (Harding et al. 2024; ODbL, contents CC BY-SA 4.0)",
+        ),
+        _of_files(
+            "signalling",
+            SIGNALLING,
+            f"{SIGNOR_CREDIT}; {_OMNIPATH_CREDIT}",
+            {
+                "causal/signor.tsv.gz": f"{_SIGNOR}/releases/getLatestRelease.php",
+                "causal/signor-complexes.csv": f"{_SIGNOR}/API/getComplexData.php",
+                "causal/signor-families.csv": f"{_SIGNOR}/API/getProteinFamilyData.php",
+            },
+        ),
+        _of_files(
+            "atlas",
+            "hpa",
+            "The Human Protein Atlas (Uhlén et al. 2015, CC BY-SA 3.0)",
+            {
+                "context/hpa-tissues.tsv.gz": f"{_ATLAS}/rna_tissue_consensus.tsv.zip",
+                "context/hpa-cell-lines.tsv.gz": f"{_ATLAS}/rna_celline.tsv.zip",
+            },
         ),
     ]
 
@@ -275,6 +311,12 @@ def _yeast() -> list[Step]:
 
 def _ontology(path: str) -> Step:
     return _step("ontology", "go", path, f"{_GO}/ontology/go-basic.obo", "Gene Ontology Consortium")
+
+
+def _of_files(kind: Any, name: str, credit: str, addresses: dict[str, str]) -> Step:
+    """Human data in several unpinned files, by their paths in a mirror."""
+    files = tuple(File(path, url, None) for path, url in addresses.items())
+    return Step(kind, name, "human", credit, files[0].url, files)
 
 
 def _step(kind: Any, name: str, path: str, url: str, credit: str, **options: Any) -> Step:

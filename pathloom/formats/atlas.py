@@ -3,11 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from pathloom.errors import InputError, NotFoundError
+from pathloom.errors import InputError
 from pathloom.formats.files import PathLike
 from pathloom.formats.tables import Table, read_table
-from pathloom.formats.tables.titles import fold
-from pathloom.model.context import Context
 from pathloom.names import Names
 
 _SAMPLE, _LEVEL = ("Tissue", "Cell line", "Cell type", "Sample"), ("nTPM", "NX", "TPM", "Value")
@@ -27,14 +25,6 @@ def read_atlas(*paths: PathLike, names: Names | None = None) -> pd.DataFrame:
     parts = [_levels(read_table(path, known=("Gene", "Gene name")), names) for path in paths]
     levels = pd.concat(parts, axis=1).sort_index()
     return levels.loc[:, ~levels.columns.duplicated()].astype(np.float32)
-
-
-def context_in(atlas: pd.DataFrame, name: str) -> Context:
-    """The tissue or cell line of this name, in any letter case or punctuation."""
-    for column in atlas.columns:
-        if fold(column) == fold(name):
-            return Context(column, atlas[column].dropna())
-    raise NotFoundError.among("tissue or cell line", name, atlas.columns)
 
 
 def _levels(table: Table, names: Names | None) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -34,7 +34,7 @@ from pathloom.formats.tables.sites import proteins_of_sites, site_labels
 from pathloom.formats.tables.statistics import statistics
 from pathloom.formats.tables.titles import NAME_TITLES, fold
 from pathloom.model.network import Floats, Mask
-from pathloom.model.protein_values import strongest
+from pathloom.model.protein_values import Values, strongest
 from pathloom.names import Names
 from pathloom.report import Report
 
@@ -48,12 +48,14 @@ class ProteinList:
 
     ``values`` has each one's signed number as given, with None for a blank, or is None if the list
     has no numbers. ``weights`` has their sizes, unless they are the statistics of a comparison.
+    If a threshold chose the names, ``measured`` has every row's name and value.
     """
 
     names: list[str]
     weights: list[float | None] | None = None
     report: Report = field(default_factory=Report)
     values: list[float | None] | None = None
+    measured: Values | None = None
 
 
 def read_list(
@@ -212,6 +214,7 @@ def _read_columns(
             differential.passing(table, contrast, max_p, min_fold),
         ),
     ):
+        tested = keep.copy()
         if rows is not None:
             table.report.count(what, (keep & ~rows).sum())
             keep &= rows
@@ -224,11 +227,12 @@ def _read_columns(
         values.append(np.full(rows.sum(), np.nan) if numbers is None else numbers[rows])
     table.account(table.report)
     found = _collect(cells, np.concatenate(values), table.name, table.report)
-    return (
-        found
-        if are_weights or has_both
-        else ProteinList(found.names, None, found.report, found.values)
-    )
+    if len(chosen) == 1 and (tested != keep).any():
+        rows = tested & ~column.equals("")
+        shown = [None] * rows.sum() if numbers is None else numbers[rows].tolist()
+        stated = (None if value is None or math.isnan(value) else value for value in shown)
+        found = replace(found, measured=strongest(zip(column[rows].tolist(), stated, strict=True)))
+    return found if are_weights or has_both else replace(found, weights=None)
 
 
 def _rows_with_names(

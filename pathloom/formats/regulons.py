@@ -106,13 +106,14 @@ def read_regulons(
         labels = targets.map(lambda cell: _site_label(cell) or cell).to_pandas()
     window = table.find(*_WINDOW) if are_sites(labels[keep][:200].tolist()) else None
     weights = None if sign_column == "none" else _weights(table, sign_column)
-    cited = table.find(*_REFERENCES)
+    cited, decided = table.find(*_REFERENCES), table.find("sign_decision")
     rows = pd.DataFrame(
         {
             "regulator": regulators.to_pandas(),
             "target": labels,
             "weight": 1.0 if weights is None else np.nan_to_num(weights),
             "references": "" if cited is None else _references(table.coded(cited)).to_pandas(),
+            "assumed": False if decided is None else table.coded(decided).test(_is_default),
             "window": "" if window is None else table.coded(window).map(centred).to_pandas(),
         }
     )[keep]
@@ -129,6 +130,9 @@ def read_regulons(
         known = names
         check_fit(regulons.regulators, known, organism, table.name)
         regulons = regulons.renamed(lambda labels: known.identify(labels, report=table.report))
+    table.report.count(
+        "pairs whose sign is assumed", regulons.table.get("assumed", pd.Series()).sum()
+    )
     table.report.count("regulators", len(regulons.regulators))
     table.report.count(f"target {regulons.target_kind}", regulons.table["target"].nunique())
     return regulons
@@ -144,6 +148,11 @@ def _column(table: Table, option: str, titles: tuple[str, ...]) -> int | None:
 def _site_label(cell: str) -> str:
     found = parse_sites(cell)
     return found[0].label if len(found) == 1 and found[0].protein else ""
+
+
+def _is_default(decision: str) -> bool:
+    """CollecTRI writes an activation where no paper gives the sign, or the factor's usual one."""
+    return decision.lower() not in ("pmid", *MISSING)
 
 
 def _is_missing(cell: str) -> bool:

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
 
 import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from pathloom.model.parameters import Parameters
 from pathloom.organisms import organism_named
@@ -41,6 +43,8 @@ class LoadOptions(Parameters):
     """Who made the data."""
     replace: bool = False
     """Replace what is stored under this name."""
+    # Another load follows at once, so the workers need not get ready for jobs yet.
+    more_to_come: SkipJsonSchema[bool] = False
 
 
 class NamedOptions(LoadOptions):
@@ -63,6 +67,17 @@ class Content:
     # of them that take the place of stored ones. Each part belongs to whoever loaded it.
     parts: list[str] = field(default_factory=list)
     replaced: list[str] = field(default_factory=list)
+    # The kind as which it is stored, and who made it, if the load does not say so.
+    kind: str = ""
+    credit: str | None = None
+    # Further datasets that the same files hold.
+    beside: list["Content"] = field(default_factory=list)
+
+    def each(self, kind: str, options: LoadOptions) -> Iterator[tuple[str, "Content", LoadOptions]]:
+        """This dataset and those beside it, each with its kind and its options."""
+        for each in (self, *self.beside):
+            credited = options.model_copy(update={"credit": each.credit or options.credit})
+            yield each.kind or kind, each, credited
 
     @cached_property
     def checksum(self) -> str:

@@ -33,5 +33,6 @@ class Files(Source):
         declared = dataset_kind(kind)
         given = declared.options.parse(options, kind)
         content = declared.content_of(files_of(map(Path, paths), kind), given, self)
-        self.add(kind, content, given)
+        for each in content.each(kind, given):
+            self.add(*each)
         return self

@@ -11,12 +11,18 @@ from pydantic.json_schema import SkipJsonSchema
 
 from pathloom.errors import InputError, counted, listed
 from pathloom.inputs import INPUTS
+from pathloom.knowledge.corrections import corrected, describe_corrections
 from pathloom.knowledge.observations import heeding, standings
+from pathloom.model.context import Context
 from pathloom.model.network import Mask, Network
+from pathloom.model.nodes import kinds_of, members_of
 from pathloom.model.ontology import COMPARTMENTS, Annotations
 from pathloom.model.parameters import Parameters, form
 from pathloom.model.samples import choose_samples
 from pathloom.names import Names
+
+# Samples are unlike if this many genes are higher in one than in most by this much, in log2.
+FEWEST_UNLIKE, UNLIKE_BY = 100, 4
 
 
 class SubgraphOptions(Parameters):
@@ -42,10 +48,16 @@ class Filters(Parameters):
     expression: Annotated[str, form("expression")] | None = Field(
         None, description=INPUTS["expression"].help_in_service
     )
+    context: str | None = Field(None, max_length=500)
+    """The cell type: a tissue or cell line of the Human Protein Atlas, such as thymus or Daudi, or
+    samples of your own matrix, as MATRIX or MATRIX:PATTERN. What it lacks is left out."""
+    use_corrections: bool = True
+    """Take the signs that members have confirmed at the bench over the public ones."""
     use_observations: bool = False
     """Leave out what the bench refuted, and fully trust the interactions that it confirmed."""
     # The ids of the observations that stood when the request was made.
     observations: SkipJsonSchema[list[str] | None] = None
+    corrections: SkipJsonSchema[list[str] | None] = None
 
     @field_serializer("subgraph")
     def _only_what_is_set(self, subgraph: SubgraphOptions) -> dict[str, Any]:
@@ -54,9 +66,9 @@ class Filters(Parameters):
     def recorded(self) -> dict[str, Any]:
         """The filters in force, as a result's provenance keeps them."""
         recorded: dict[str, Any] = {"subgraph": self._only_what_is_set(self.subgraph)}
-        recorded |= (
-            {"expression": self.expression} if self.subgraph.min_expression is not None else {}
-        )
+        if self.subgraph.min_expression is not None or self.context:
+            recorded["expression"] = self.expression
+        recorded |= {"context": self.context, "corrections": self.corrections}
         recorded = {name: value for name, value in recorded.items() if value}
         return recorded | ({"observations": self.observations} if self.use_observations else {})
 
@@ -82,6 +94,10 @@ def describe_filters(recorded: Mapping[str, Any], symbols: Mapping[str, str]) ->
             f"median expression of at least {options.min_expression:g} in "
             f"{recorded.get('expression', 'the matrix')}{samples}"
         )
+    if context := recorded.get("context"):
+        described["context"] = f"expressed in {context}"
+    if corrections := recorded.get("corrections"):
+        described["corrections"] = f"with {counted(len(corrections), 'correction')} by the lab"
     if (used := recorded.get("observations")) is not None:
         described["observations"] = f"heeding {counted(len(used), 'bench observation')}"
     return described
@@ -96,6 +112,8 @@ class Restriction:
     annotations: Annotations | None
     expression: pd.DataFrame | None
     observations: pd.DataFrame | None
+    context: Context | None
+    corrections: pd.DataFrame | None
     keep: frozenset[str]
     names: Names
     # The datasets that the annotations and the matrix came from.
@@ -104,9 +122,21 @@ class Restriction:
     @property
     def key(self) -> Hashable:
         """Equal for restrictions that leave the same, such as those of a batch's jobs."""
-        seen = None if self.observations is None else self.observations.to_json()
-        spares = bool(self.options.locations or self.expression is not None or seen)
-        return self.options.model_dump_json(), self.datasets, seen, spares and self.keep
+        seen, signs = (
+            None if each is None else each.to_json()
+            for each in (self.observations, self.corrections)
+        )
+        spares = bool(self.options.locations or self.expression is not None or self.context or seen)
+        data = self.datasets, seen, signs, self.context
+        return self.options.model_dump_json(), data, spares and self.keep
+
+    @property
+    def notes(self) -> list[str]:
+        """What the context took out, and which corrections were made."""
+        notes = self.context.notes(self.interactome, self.keep) if self.context else []
+        if self.corrections is not None:
+            notes.append(describe_corrections(self.corrections, self.names))
+        return notes
 
     def allows(self, ids: Sequence[str]) -> Mask:
         """Which of these proteins pass. One with no location or no level fails that filter."""
@@ -115,6 +145,8 @@ class Restriction:
             passes &= index.isin(self._located(ids))
         if self.options.min_expression is not None:
             passes &= index.isin(self._expressed(self.options.min_expression))
+        if self.context is not None:
+            passes &= ~self.context.lacks(ids)
         if self.observations is not None:
             standing = standings(self.observations)["observed"]
             refuted = standing.index[standing == "refuted"]
@@ -122,15 +154,20 @@ class Restriction:
         return (passes | index.isin(self.keep)) & ~index.isin(self.options.exclude)
 
     def of_network(self, network: Network) -> Network:
-        """The part that passes, in O(arcs). No protein is renumbered."""
+        """The part that passes, in O(arcs). Only a correction renumbers any protein."""
+        if self.corrections is not None and network.is_signed:
+            network = corrected(network, self.corrections)
         proteins, least = self.allows(network.ids.tolist()), self.options.min_confidence
+        if network.nodes is not None:
+            # No filter knows a complex or a molecule. A complex stays if most of its members do.
+            proteins |= (kinds_of(network) != "protein") & ~network.mask(self.options.exclude)
+            for node, members in members_of(network).items():
+                proteins[node] &= 2 * proteins[members].sum() > len(members)
         arcs = network.confidence >= least
         if least and network is not self.interactome:
             # Otherwise an interaction that was left out would come back through this network.
             own = self.interactome
-            numbers = pd.Index(own.ids).get_indexer(network.ids)
-            tails, heads = numbers[network.tails], numbers[network.heads]
-            same = np.where((tails >= 0) & (heads >= 0), own.find_arcs(tails, heads), -1)
+            same = own.arcs_like(network)
             arcs &= (same < 0) | (own.confidence[same] >= least)
         network = network.restrict(None if proteins.all() else proteins, arcs)
         return network if self.observations is None else heeding(network, self.observations)
@@ -160,9 +197,23 @@ class Restriction:
                 f"No gene of the matrix ({listed(matrix.index, 3)}) is in the network. Check that "
                 "both are of one organism, and load its names or a probe table before the matrix."
             )
+        if not self.options.samples:
+            _refuse_unlike_samples(chosen, levels, least)
         if highest < least:
             raise InputError(
                 f"No protein is expressed at {least:g} or more; the highest median is "
                 f"{highest:g}. Lower min_expression."
             )
         return levels.index[levels >= least]
+
+
+def _refuse_unlike_samples(matrix: pd.DataFrame, medians: pd.Series, least: float) -> None:
+    """A median over many cell types would take from each the genes that make it what it is."""
+    highest = matrix.max(axis=1).groupby(level=0).max()
+    lost = ((medians < least) & (highest >= np.maximum(least, medians + UNLIKE_BY))).sum()
+    if lost > max(FEWEST_UNLIKE, (medians >= least).sum() / 10):
+        raise InputError(
+            f"The matrix's {matrix.shape[1]:,} samples are not of one cell type: their median "
+            f"would leave out {lost:,} proteins that some express strongly. Choose samples, such "
+            f"as {matrix.columns[0]!r}, or give one as the context. The pattern * takes them all."
+        )

@@ -11,10 +11,12 @@ import pandas as pd
 
 from pathloom.errors import InputError, NotFoundError, listed
 from pathloom.inputs import INPUTS
+from pathloom.knowledge.contexts import find_context
 from pathloom.knowledge.filters import Filters, Restriction
 from pathloom.knowledge.observations import SUBJECT
 from pathloom.knowledge.registry import dataset_kind, names_of, opened
 from pathloom.knowledge.sources import Dataset, Datasets, Given, Source
+from pathloom.model.context import Context
 from pathloom.model.network import Network, per_network
 from pathloom.model.pathway import Pathway
 from pathloom.names import Names, Verdict
@@ -61,7 +63,8 @@ class Knowledge:
     ) -> "Knowledge":
         """The knowledge in objects that have been read already, each named after its input."""
         given = [Given.of("interactome", "", network)]
-        given += (Given.of(INPUTS[name].kind or name, name, each) for name, each in inputs.items())
+        kinds = {name: each.kind for name, each in INPUTS.items()}
+        given += (Given.of(kinds.get(name) or name, name, each) for name, each in inputs.items())
         knowledge = cls(Source(given, observations))
         knowledge.interactome = given[0]
         return knowledge
@@ -242,9 +245,23 @@ class Knowledge:
         annotations = plain.get("go") if options.locations else None
         matrix = plain.get("expression", filters.expression) if by_level else None
         seen = self.observations(filters.observations) if filters.use_observations else None
+        cells = (
+            find_context(plain, filters.context, filters.expression) if filters.context else None
+        )
+        signs = self.observations(filters.corrections) if filters.corrections else None
         self.read |= plain.read
-        data = self.whole_network, annotations, matrix, seen
+        data = self.whole_network, annotations, matrix, seen, cells, signs
         return Restriction(options, *data, self._keep, self.names, tuple(plain.read))
+
+    @property
+    def context(self) -> Context | None:
+        """The job's cell type. What it lacks is already out of the networks."""
+        return self.restriction.context if self.restriction else None
+
+    @property
+    def notes(self) -> list[str]:
+        """What a result should say of its filters."""
+        return self.restriction.notes if self.restriction else []
 
     def provenance(self) -> dict[str, Any]:
         """The filters, and the stored datasets that have been read, for a result to keep."""

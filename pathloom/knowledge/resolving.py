@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from pathloom.errors import InputError, counted, listed
+from pathloom.knowledge.contexts import find_context
+from pathloom.knowledge.corrections import standing_corrections
 from pathloom.knowledge.filters import Filters
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.registry import opened
@@ -85,7 +87,7 @@ class Resolver:
             )
         return values
 
-    def filters(self, given: Filters) -> dict[str, Any]:
+    def filters(self, given: Filters, reads_signs: bool = True) -> dict[str, Any]:
         """The fields of filters that change once ids and the present observations are known."""
         knowledge, subgraph = self.knowledge, given.subgraph
         if subgraph.min_expression is not None and not given.expression:
@@ -102,7 +104,13 @@ class Resolver:
         seen = given.observations
         if given.use_observations and seen is None:
             seen = knowledge.observations()["id"].tolist()
-        return {"subgraph": subgraph, "observations": seen if given.use_observations else None}
+        if given.context:
+            find_context(knowledge.filtered(), given.context, given.expression)
+        signs = given.corrections if given.use_corrections and reads_signs else []
+        if signs is None:
+            signs = standing_corrections(knowledge.observations())["id"].tolist()
+        seen = seen if given.use_observations else None
+        return {"subgraph": subgraph, "observations": seen, "corrections": signs}
 
     def pathway(self, key: str) -> Pathway:
         """A stored pathway, with the terminals that the lab's lists find where it names none."""

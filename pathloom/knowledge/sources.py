@@ -121,6 +121,7 @@ class Source(Generic[Held]):
             given = given.assign(id=[str(row) for row in range(len(given))])
         lacking = {name: "" for name in OBSERVATION_COLUMNS if name not in given}
         table = given.assign(**lacking).fillna({"partner": ""})
+        table["sign"] = table["sign"].fillna(0).astype(int) if "sign" in table else 0
         return table if ids is None else table[table["id"].isin(ids)].reset_index(drop=True)
 
     def add(self, kind: str, content: Content, options: LoadOptions) -> None:

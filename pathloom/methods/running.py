@@ -21,6 +21,7 @@ from pathloom.knowledge.posing import (
 )
 from pathloom.knowledge.resolving import Resolver
 from pathloom.methods.registry import Method, Options, find_method
+from pathloom.model.context import Context
 from pathloom.model.network import Network
 from pathloom.model.protein_values import plain
 from pathloom.problem import Problem
@@ -81,6 +82,7 @@ def run(
         refuses a list of which any name would be left out. If the method has a parameter of one
         of these names, the keyword is the method's. ``subgraph`` has the filters of
         ``SubgraphOptions``, and ``observations`` is a table of what the bench said, to be heeded.
+        ``context`` is a cell type, as ``context_in`` gives it, or samples of ``expression``.
 
     Examples
     --------
@@ -98,7 +100,7 @@ def answer(method: Method, problem: Problem, options: Options, notes: list[str])
     """The result of what ``prepare`` gave, with its provenance."""
     result, knowledge = solve(method, problem, options), problem.knowledge
     assert knowledge is not None
-    result.notes[:0] = notes
+    result.notes[:0] = [*notes, *knowledge.notes]
     result.provenance |= knowledge.provenance()
     if knowledge.restriction:
         result.provenance["subgraph_checksum"] = problem.network.checksum
@@ -131,9 +133,14 @@ def prepare(
         inputs["signed_network"] = resolver.signed_network(inputs.get("signed_network"))
     if isinstance(inputs.get("pathway"), str):
         inputs["pathway"] = resolver.pathway(inputs["pathway"])
+    measured = getattr(inputs.get("proteins"), "measured", None)
+    if measured and "background" in options.reads() - inputs.keys():
+        # A whole table always has names that fit no protein, and they need no note.
+        inputs["background"] = Resolver(knowledge).proteins("background", measured)
     lists = resolved_lists({"sources": sources, "targets": targets, **inputs}, resolver)
     kept = [each for name, ids in lists.items() if name != "background" for each in ids]
-    knowledge = knowledge.filtered(filters.model_copy(update=resolver.filters(filters)), kept)
+    resolved = resolver.filters(filters, reads_signs(options, knowledge))
+    knowledge = knowledge.filtered(filters.model_copy(update=resolved), kept)
     resolver.notes += unread(method, options, inputs, filters)
 
     own = knowledge.network
@@ -146,8 +153,17 @@ def prepare(
         own = knowledge.remember(
             "with signed", (own, signed), lambda: with_proteins_of(own, signed)
         )
-    provided |= {"pathway": inputs.get("pathway"), "knowledge": knowledge}
+    provided |= {
+        "pathway": inputs.get("pathway"),
+        "knowledge": knowledge,
+        "context": knowledge.context,
+    }
     return chosen, problem_of(own, provided | lists), options, resolver.notes
+
+
+def reads_signs(options: Options, knowledge: Knowledge) -> bool:
+    """Whether the lab's corrections could change a method's answer."""
+    return "signed_network" in options.reads() or knowledge.whole_network.is_signed
 
 
 def knowledge_of(network: Network | Knowledge, inputs: dict[str, Any]) -> Knowledge:
@@ -158,6 +174,8 @@ def knowledge_of(network: Network | Knowledge, inputs: dict[str, Any]) -> Knowle
             raise InputError(f"With a Knowledge, load the {INPUTS[name].label} and give the name.")
         return network
     inputs |= {name: name for name in objects}
+    if isinstance(context := inputs.get("context"), Context):
+        objects["atlas"], inputs["context"] = context, context.name
     if isinstance(seen := inputs.pop("observations", None), pd.DataFrame):
         inputs["use_observations"] = True
     return Knowledge.of(network, seen, **objects)
@@ -219,7 +237,10 @@ def _unused(method: Method, problem: Problem, options: Options) -> Iterator[str]
         if name not in used:
             if declared.form != "knowledge" and _is_given(problem, name):
                 yield f"{method.name} does not use the {declared.label} that it was given."
-        elif declared.values and (values := getattr(problem, declared.values)) is not None:
+        elif (
+            name != "background"
+            and (values := getattr(problem, declared.values or "", None)) is not None
+        ):
             if method.values == "ignored":
                 yield f"{method.name} does not use the values of the {name}; it only shows them."
             elif method.values == "weights":

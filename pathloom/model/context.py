@@ -1,12 +1,13 @@
 """A cell type: which proteins it lacks, and how much it has of the others."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from pathloom.errors import InputError, listed
+from pathloom.errors import InputError, NotFoundError, listed
 from pathloom.model.network import Floats, Mask, Network
 from pathloom.model.nodes import members_of
 
@@ -51,6 +52,10 @@ class Context:
                 levels[node] = known[(len(known) - 1) // 2]
         return levels
 
+    def lacks(self, ids: Sequence[str]) -> Mask:
+        """Which of these proteins were measured and not detected."""
+        return self.levels.reindex(ids).to_numpy(float) < DETECTED
+
     def absent(self, network: Network, keep: Iterable[str] = ()) -> Mask:
         """The nodes that were measured and not detected, but for the ids to ``keep``."""
         return (self.levels_in(network) < DETECTED) & ~network.mask(keep)
@@ -75,3 +80,32 @@ class Context:
             labels = listed(sorted(map(network.label, kept.tolist())))
             notes.append(f"These inputs are not expressed in {self.name}, but were kept: {labels}.")
         return notes
+
+
+def sample_named(atlas: pd.DataFrame, name: str) -> str:
+    """The column of this name, in any letter case and with any spaces or hyphens; or a blank."""
+
+    def plain(title: str) -> str:
+        return re.sub(r"[\s_-]", "", str(title)).casefold()
+
+    return next((each for each in atlas.columns if plain(each) == plain(name)), "")
+
+
+def context_in(atlas: pd.DataFrame, name: str) -> Context:
+    """One tissue or cell line of what ``read_atlas`` gives.
+
+    Parameters
+    ----------
+    atlas
+        Transcripts per million, with a row for each id and a column for each sample.
+    name
+        The sample, in any letter case.
+
+    Examples
+    --------
+    >>> context_in(pd.DataFrame({"HEK 293": [0.2, 40]}, ["BTK", "AKT1"]), "hek293")
+    <Context HEK 293: 1 proteins expressed>
+    """
+    if not (sample := sample_named(atlas, name)):
+        raise NotFoundError.among("tissue or cell line", name, atlas.columns)
+    return Context(sample, atlas[sample].dropna())

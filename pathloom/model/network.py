@@ -218,6 +218,12 @@ class Network:
         found = np.searchsorted(self._arc_keys, wanted)
         return np.where(self._arc_keys[found] == wanted, found, -1)
 
+    def arcs_like(self, other: "Network") -> Ints:
+        """For each arc of another network, that between the same ids in this one, or -1."""
+        numbers = pd.Index(self.ids).get_indexer(other.ids)
+        tails, heads = numbers[other.tails], numbers[other.heads]
+        return np.where((tails >= 0) & (heads >= 0), self.find_arcs(tails, heads), -1)
+
     @cached_property
     def _arc_keys(self) -> Ints:
         keys = self.tails.astype(np.int64) * self.protein_count + self.heads

@@ -23,7 +23,8 @@ class Regulons:
     references. The weight is positive if the regulator raises the target, and negative if it
     lowers it. References are PubMed ids joined by ``|``, or blank. ``target_kind`` says whether
     the targets are genes or phosphosites, which are written ``MAPK1_T185``. ``windows`` has the
-    sequence around each site, where it is known.
+    sequence around each site, where it is known. If the source assumed some signs, as CollecTRI
+    does where no paper gives one, the column assumed marks them.
     """
 
     table: pd.DataFrame
@@ -45,7 +46,8 @@ class Regulons:
         report = report or Report()
         known = table[table["window"].fillna("") != ""] if "window" in table else None
         windows = {} if known is None else dict(zip(known["target"], known["window"], strict=True))
-        table = table.reindex(columns=COLUMNS, fill_value="").astype({"weight": float})
+        marks = ["assumed"] if "assumed" in table and table["assumed"].any() else []
+        table = table.reindex(columns=COLUMNS + marks, fill_value="").astype({"weight": float})
         if not np.isfinite(table["weight"]).all() or not table["weight"].all():
             raise InputError("Each weight of a regulon must be a positive or negative number.")
         repeated = table.duplicated(COLUMNS[:2], keep=False)
@@ -91,4 +93,6 @@ def _merged(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     report.count("duplicates merged", len(rows) - len(pairs))
     report.count("pairs with both signs left out", opposed.sum())
     pairs["weight"] = pairs["most"].where(pairs["most"] > 0, pairs["least"])
-    return pairs.loc[~opposed, COLUMNS]
+    if "assumed" in rows:
+        pairs["assumed"] = rows.groupby(COLUMNS[:2])["assumed"].all().to_numpy()
+    return pairs.loc[~opposed, rows.columns]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pathloom import InputError, Network, run
+from pathloom import InputError, Network, read_list, run
 from pathloom.methods.expand.belonging import Hits
 from pathloom.methods.expand.connectivity import _matched_lists
 from tests.knowledge import disease_lists, human_knowledge, recall, walk_proposals
@@ -60,6 +60,25 @@ def test_stronger_hits_count_for_more_and_keep_their_values():
         result = run("expand", two_complexes(), proteins=values, top=3)
         assert {protein[0] for protein in additions(result)} == {strong}
         assert result.proteins.set_index("protein")["value"].dropna().to_dict() == values
+
+
+def test_the_other_rows_of_a_screen_are_the_background_and_give_additions_their_values(tmp_path):
+    changes = {"A0": -3, "A1": -2, "A2": -2, "A3": 2.5, "A4": -0.5} | {
+        f"X{n}": 0 for n in range(99)
+    }
+    rows = (f"{gene},{change},{0.01 if change < -1 else 1}" for gene, change in changes.items())
+    (tmp_path / "screen.csv").write_text("\n".join(["gene,logFC,padj", *rows]))
+    result = run("expand", two_complexes(), proteins=read_list(tmp_path / "screen.csv"), top=2)
+    assert result.proteins.set_index("protein")["value"].to_dict() == dict([*changes.items()][:5])
+    assert "These additions changed as much as a hit, but the other way: A3." in result.notes
+
+
+def test_a_module_is_not_named_after_a_term_that_the_list_is_not_rich_in():
+    sets = {f"set {n}": [f"X{n}", f"X{n + 1}"] for n in range(200)}
+    sets["A complex"] = [f"A{n}" for n in range(6)]
+    result = run("expand", two_complexes(), proteins=["A0", "X10", "X50"], gene_sets=sets, top=10)
+    modules = result.extras["modules"]
+    assert len(modules) and modules["name"].str.startswith("Around").all()
 
 
 def test_the_background_limits_the_proposals_and_the_random_lists():

@@ -16,7 +16,7 @@ from pathloom.knowledge.fingerprints import learned_notes, training_behind
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.resolving import Ambiguous, Resolver
 from pathloom.methods.registry import Options, all_methods, find_method
-from pathloom.methods.running import KEYWORDS, Posed, answer, prepare, unread
+from pathloom.methods.running import KEYWORDS, Posed, answer, prepare, reads_signs, unread
 from pathloom.model.parameters import form
 from pathloom.model.pathway import Pathway
 from pathloom.model.protein_values import as_values, plain
@@ -84,7 +84,9 @@ class Reconstruction(Inputs):
         if "signed_network" in reads:
             changes["signed_network"] = resolver.signed_network(request.signed_network)
         pathway = resolver.pathway(request.pathway) if request.pathway else None
-        changes |= request._lists(options, pathway, resolver) | resolver.filters(request)
+        changes |= request._lists(options, pathway, resolver) | resolver.filters(
+            request, reads_signs(options, plan.knowledge)
+        )
         for name in sorted(reads):
             request._require(name, options, plan, named.get(name))
 
@@ -98,7 +100,9 @@ class Reconstruction(Inputs):
         """PRAUG over a stored job takes from it whatever the request leaves unsaid."""
         named = [each for each in self.proteins or () if each.startswith("job:")]
         if not named:
-            return self.model_copy(update={"augments": None, "observations": None})
+            return self.model_copy(
+                update={"augments": None, "observations": None, "corrections": None}
+            )
         if len(named) > 1:
             raise InputError(
                 "PRAUG takes its proteins from one job. Make a consensus of several first."
@@ -116,7 +120,9 @@ class Reconstruction(Inputs):
         }
         given = as_values(self.proteins, "proteins")
         changes["proteins"] = plain({name: given[name] for name in given if name not in named})
-        return self.model_copy(update=changes | {"augments": base.id, "observations": None})
+        return self.model_copy(
+            update=changes | {"augments": base.id, "observations": None, "corrections": None}
+        )
 
     def _lists(
         self, options: Options, pathway: Pathway | None, resolver: Resolver
@@ -145,6 +151,7 @@ class Reconstruction(Inputs):
 
     def prepared(self, knowledge: Knowledge, results: Results) -> tuple[Any, ...]:
         given = {name: getattr(self, name, None) for name in KEYWORDS}
+        given["corrections"] = self.corrections or []
         if self.augments:
             found = dict.fromkeys(results.find(self.augments).found.proteins["protein"])
             given["proteins"] = found | as_values(self.proteins, "proteins")

@@ -19,6 +19,7 @@ from pathloom.report import Report
 
 _NEEDED = ("entitya", "typea", "ida", "entityb", "typeb", "idb", "effect", "mechanism")
 _OPTIONAL = ("residue", "sequence", "pmid")
+_ENDS = {"tail": "typea", "head": "typeb"}
 _OF_EXPRESSION = "transcriptional|translation regulation|by expression|by repression"
 # A complex with this many steps, all of them activating ubiquitinations, only hands ubiquitin on.
 _FEWEST_TRANSFERS = 10
@@ -68,11 +69,12 @@ def read_signor(
         len(rows) - kept.index.nunique(),
     )
     kept = kept.astype({"tail": str, "head": str}).reset_index(drop=True)
-    sites = site_rows(kept)
-    steps = _steps(kept, report)
+    kept = _without_transfers(kept, report)
+    sites, steps = site_rows(kept), _steps(kept, report)
     if steps.empty:
         raise InputError(f"{read_table(path).name} has no signed step between known proteins.")
-    nodes = entities.describe({*steps["tail"].unique(), *steps["head"].unique()})
+    formed = (kept[end][kept[kind] == "complex"] for end, kind in _ENDS.items())
+    nodes = entities.describe(set(pd.concat([steps["tail"], steps["head"], *formed]).unique()))
     table = pd.concat([steps, _memberships(nodes)], ignore_index=True)
     return Signor(
         Statements(table, nodes, report), kinase_regulons(sites, nodes), site_table(sites)
@@ -104,20 +106,22 @@ def _read_rows(path: PathLike) -> pd.DataFrame:
     )
 
 
-def _steps(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
-    def drop(reason: str, unwanted: pd.Series) -> pd.DataFrame:
-        report.count(f"{reason} left out", unwanted.sum())
-        return rows[~unwanted]
-
-    rows = rows[(rows["sign"] != 0) & (rows["tail"] != rows["head"])]
-    acts = ~rows["typea"].isin(["smallmolecule", "chemical"])
-    is_made = rows["typeb"].isin(["smallmolecule", "chemical"])
-    messengers = rows["tail"][~acts & ~is_made]
-    rows = drop("metabolic steps", is_made & ~(acts & rows["head"].isin(messengers)))
+def _without_transfers(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     transfers = (rows["mechanism"] == "ubiquitination") & (rows["sign"] > 0)
     of_complex = transfers[rows["typea"] == "complex"].groupby(rows["tail"]).agg(["all", "size"])
     carriers = of_complex.index[of_complex["all"] & (of_complex["size"] >= _FEWEST_TRANSFERS)]
-    rows = drop("transfers of ubiquitin", rows["tail"].isin(carriers) | rows["head"].isin(carriers))
+    unwanted = rows["tail"].isin(carriers) | rows["head"].isin(carriers)
+    report.count("transfers of ubiquitin left out", unwanted.sum())
+    return rows[~unwanted]
+
+
+def _steps(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """A molecule takes part only if it acts on a protein, and only through proteins."""
+    rows = rows[(rows["sign"] != 0) & (rows["tail"] != rows["head"])]
+    acts, is_made = (rows[kind].isin(["smallmolecule", "chemical"]) for kind in _ENDS.values())
+    metabolic = is_made & (acts | ~rows["head"].isin(rows["tail"][acts & ~is_made]))
+    report.count("metabolic steps left out", metabolic.sum())
+    rows = rows[~metabolic]
     return statement_table(
         tail=rows["tail"],
         head=rows["head"],

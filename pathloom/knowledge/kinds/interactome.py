@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathloom.datasets import SIGNED_NETWORK
+from pathloom.datasets import OMNIPATH, SIGNALLING
 from pathloom.errors import InputError, NotFoundError, listed
 from pathloom.example import ORGANISM, SIGNED_NAME
 from pathloom.formats.networks import read_interactions
 from pathloom.formats.option_models import reading_model, reading_of
 from pathloom.knowledge.content import Content, NamedOptions
 from pathloom.knowledge.filters import Restriction
-from pathloom.knowledge.graph import Links
+from pathloom.knowledge.graph import Links, Nodes
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.registry import DatasetKind, names_of, opened
 from pathloom.knowledge.sources import Dataset, Datasets, Given, Source
@@ -26,6 +26,8 @@ from pathloom.report import Report
 
 ARC_COLUMNS = ["tail", "head", "confidence", "cost", "directed"]
 EVIDENCE_COLUMNS = ["evidence", "publications", "sign"]
+# A network that was built from several sources has these too, and a table of nodes.
+JUDGED_COLUMNS = ["disputed", "transcriptional", "mechanism", "direct"]
 # Some networks give a sign to a few of their interactions, too few to follow a signal through.
 MOSTLY = 0.5
 
@@ -40,7 +42,7 @@ class Interactome(DatasetKind):
     name = "interactome"
     options = InteractomeOptions
     # The signed networks that come beside an interactome.
-    usual = (SIGNED_NETWORK, SIGNED_NAME)
+    usual = (SIGNALLING, OMNIPATH, SIGNED_NAME)
     writes = (("Protein", "INTERACTS", "Protein"),)
     kept = 4
 
@@ -48,28 +50,43 @@ class Interactome(DatasetKind):
         names = names_of(source, options.organism)
         reading: dict[str, Any] = reading_of(options, "interactome")
         found = read_interactions(files[0], names=names, organism=options.organism, **reading)
-        return interactome_content(_joined_by_gene(found.table, names, found.report), found.report)
+        return interactome_content(joined_by_gene(found.table, names, found.report), found.report)
 
     def open(self, dataset: Dataset) -> Network:
         table = dataset.table("arcs").join(dataset.table("evidence"))
-        return Network.from_table(table, interactions=table)
+        nodes = dataset.table("nodes") if "disputed" in table else None
+        return Network.from_table(table, interactions=table, nodes=nodes)
 
-    def graph(self, dataset: Dataset, names: Names) -> Iterator[Links]:
+    def graph(self, dataset: Dataset, names: Names) -> Iterator[Nodes | Links]:
         rows = dataset.table("arcs").drop(columns="cost").join(dataset.table("evidence"))
         # What is unknown takes no room in the graph.
-        for column, unknown in (("evidence", ""), ("publications", ""), ("sign", 0)):
-            rows[column] = rows[column].convert_dtypes().where(rows[column] != unknown)
+        for column in rows.columns.intersection([*EVIDENCE_COLUMNS, "mechanism"]):
+            rows[column] = rows[column].convert_dtypes().where(~rows[column].isin(["", 0]))
+        if "disputed" in rows:
+            nodes = dataset.table("nodes")
+            members = [text.split("|") if text else None for text in nodes["member_symbols"]]
+            yield Nodes(
+                "Protein",
+                nodes[["id", "kind", "name"]].assign(symbol=nodes["name"], members=members),
+            )
         yield Links("INTERACTS", rows, {"interactome": dataset.name}, called="interactions")
 
     def onto(self, value: Network, knowledge: Knowledge) -> Network:
         """A signed network speaks of genes, as regulons and gene sets do."""
         if value.names is not None or value.interactions is None:
             return value
-        ids = knowledge.identify(value.ids.tolist())
+        ids = knowledge.identify(each for each in value.ids if each not in value.node_names)
         if all(old == new for old, new in ids.items()):
             return replace(value, names=knowledge.names)
-        table = _with_ids(value.interactions, ids)
-        return Network.from_table(table, interactions=table, names=knowledge.names)
+        table = _with_ids(value.interactions, {node: node for node in value.node_names} | ids)
+        if (nodes := value.nodes) is not None:
+            # Of two proteins of one gene, the arc with more evidence stands.
+            table = table.sort_values("cost", kind="stable").drop_duplicates(["tail", "head"])
+            members = (
+                "|".join(ids.get(p, p) for p in each.split("|")) for each in nodes["members"]
+            )
+            table, nodes = table.reset_index(drop=True), nodes.assign(members=list(members))
+        return Network.from_table(table, interactions=table, nodes=nodes, names=knowledge.names)
 
     def restrict(self, value: Network, restriction: Restriction) -> Network:
         return restriction.of_network(value)
@@ -107,7 +124,7 @@ def interactome_content(table: pd.DataFrame, report: Report, name: str = "") -> 
     ids = sorted({*table["tail"].unique(), *table["head"].unique()})
     tables = {
         "arcs": table[ARC_COLUMNS],
-        "evidence": table[EVIDENCE_COLUMNS],
+        "evidence": table[EVIDENCE_COLUMNS + JUDGED_COLUMNS * ("disputed" in table)],
         "proteins": pd.DataFrame({"id": ids}),
     }
     return Content(tables, f"{len(ids):,} proteins, {len(table):,} interactions", report, name)
@@ -127,7 +144,7 @@ def _share(network: Network) -> float:
     return np.count_nonzero(network.sign | network.both_signs) / max(network.arc_count, 1)
 
 
-def _joined_by_gene(interactions: pd.DataFrame, names: Names, report: Report) -> pd.DataFrame:
+def joined_by_gene(interactions: pd.DataFrame, names: Names, report: Report) -> pd.DataFrame:
     """A signed network that is by symbol, with one protein for each gene that has several."""
     ends = {*interactions["tail"].unique(), *interactions["head"].unique()}
     shared = [end for end in ends if len(names.candidates(end)) > 1]

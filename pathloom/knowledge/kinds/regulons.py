@@ -1,8 +1,9 @@
 """Regulators with their target genes or sites."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -40,8 +41,7 @@ class RegulonTables(DatasetKind):
         if names := names_of(source, organism):
             check_fit(given.regulators, names, organism, files[0].name)
             given.renamed(lambda labels: names.identify(labels, report=given.report))
-        size = f"{counted(len(given.regulators), 'regulator')}, {counted(len(given), 'pair')}"
-        return Content({"regulons": given.table}, f"{size} with {given.target_kind}", given.report)
+        return regulon_content(given)
 
     def open(self, dataset: Dataset) -> Regulons:
         return Regulons.from_table(dataset.table("regulons"))
@@ -50,6 +50,13 @@ class RegulonTables(DatasetKind):
         if not isinstance(value, Regulons):
             raise InputError("Give the regulons as `pathloom.read_regulons(file)` returns them.")
         return value.renamed(knowledge.identify) if knowledge.names else value
+
+    def combine(self, values: Mapping[str, Regulons]) -> Regulons:
+        """A lab's libraries of kinases add to the public one, and overrule it."""
+        if len(values) == 1 or any(each.target_kind != "sites" for each in values.values()):
+            return cast(Regulons, super().combine(values))
+        tables = (_with_windows(values[name]) for name in sorted(values, key="signor".__eq__))
+        return Regulons.from_table(pd.concat(tables).drop_duplicates(["regulator", "target"]))
 
     def restrict(self, value: Regulons, restriction: Restriction) -> Regulons:
         """A regulator that is left out gets no score. Its own gene is still a measurement."""
@@ -68,6 +75,17 @@ class RegulonTables(DatasetKind):
             rows[column] = rows[column].where(rows[column] != "")
         rows = rows.rename(columns={"regulator": "tail", "target": "head"})
         yield Links("REGULATES", rows, {"regulons": dataset.name})
+
+
+def regulon_content(regulons: Regulons) -> Content:
+    size = f"{counted(len(regulons.regulators), 'regulator')}, {counted(len(regulons), 'pair')}"
+    tables = {"regulons": _with_windows(regulons)}
+    return Content(tables, f"{size} with {regulons.target_kind}", regulons.report)
+
+
+def _with_windows(regulons: Regulons) -> pd.DataFrame:
+    table, windows = regulons.table, regulons.windows
+    return table.assign(window=table["target"].map(windows).fillna("")) if windows else table
 
 
 def with_targets(knowledge: Knowledge, target_kind: str) -> Datasets:

@@ -9,7 +9,6 @@ import numpy as np
 from pathloom.methods.cascade.boxes import Boxes
 from pathloom.methods.cascade.cast import Cast
 from pathloom.methods.cascade.routes import Route
-from pathloom.methods.steps import LEAST_LIKENESS
 from pathloom.model.network import Ints
 
 # A step is shown if it has this share of the merit of its tail's best output or its head's best
@@ -52,7 +51,7 @@ class Account:
         """The best step for each pair of ends among these arcs, the best first."""
         network, chosen = self.walks.steps.network, np.fromiter(arcs, int)
         # Single precision keeps the order of summation from parting equals.
-        likeness = LEAST_LIKENESS + self.walks.steps.likeness[chosen]
+        likeness = self.walks.steps.likeness[chosen] + 0.01
         merit = (self.walks.merit[chosen] / likeness**UNLIKE).astype(np.float32).tolist()
         ends = (
             map(self.boxes.drawn_as, end[chosen].tolist()) for end in (network.tails, network.heads)

@@ -14,7 +14,7 @@ from pathloom.model.nodes import kinds_of, members_of
 # A new route has no step with less than this share of the merit of the backbone's middle step.
 CREDIBLE = 0.28
 # What a protein's score loses if one with the same partners, as in a family, is already shown.
-REDUNDANT = 1.5
+REDUNDANT = 2.14
 
 
 @dataclass

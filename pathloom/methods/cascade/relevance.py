@@ -25,8 +25,8 @@ DOWNSTREAM, UPSTREAM, DEGREE = 0.5, 0.67, 0.6
 # Those of sharing sets with a source and a target at once, and with either side; and the share
 # that any protein is granted.
 BOTH_SIDES, ONE_SIDE, STRANGER = 0.8, 0.25, 0.025
-# In the final score, those of the second look and of the first.
-CLOSE, WIDE = 0.7, 0.5
+# In the final score, that of the first look beside the second's 1.
+WIDE = 0.714
 
 
 def relevance(problem: Problem, walks: Walkable, sets: dict[str, Memberships], size: int) -> Floats:
@@ -49,7 +49,7 @@ def relevance(problem: Problem, walks: Walkable, sets: dict[str, Memberships], s
         favour = is_terminal.astype(float)
         favour[best] = np.exp(np.clip(first[best] - first[best[:FAVOURED][-1]], -30, 0))
         passing = _passing(steps, favour, sources, targets)
-        scores[best] = CLOSE * np.log(passing[best] + 1e-3) + WIDE * first[best]
+        scores[best] = np.log(passing[best] + 1e-3) + WIDE * first[best]
     # Single precision keeps the order of summation from parting equals.
     return scores.astype(np.float32).astype(float)
 

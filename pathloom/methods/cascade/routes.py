@@ -16,7 +16,7 @@ from pathloom.problem import Problem
 # strong steps cheaper than one weak one.
 STEP_COST = 0.55
 # What passing through a protein costs for each unit by which its score falls short.
-TOLL = 1.5
+TOLL = 1.05
 # The toll of a protein that is not on the shortlist. That of a source or target is a third of it.
 DEAREST_TOLL = 12.0
 

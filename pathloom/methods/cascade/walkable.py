@@ -11,8 +11,6 @@ from pathloom.model.network import Floats, Ints
 
 # A step's merit is its strength over this power of the best strengths at its two ends.
 RELATIVE = 0.27
-# The power of how far two proteins' partners differ, in the merit of a step between them.
-FAMILY = 1.0
 # To save time, walks over the whole network skip a step below this share at both of its ends.
 NEGLIGIBLE_SHARE = 0.004
 
@@ -61,7 +59,7 @@ def walkable(steps: Steps) -> Walkable:
     inputs, outputs = (
         rows[tails[stated]].multiply(rows[heads[stated]]).sum(axis=1) for rows in partners
     )
-    merit[stated] *= np.clip(1 - np.sqrt(inputs * outputs), 0.1, 1) ** FAMILY
+    merit[stated] *= np.clip(1 - np.sqrt(inputs * outputs), 0.1, 1)
     return Walkable(steps, merit, leaving, entering, forward, backward, partners)
 
 

@@ -44,7 +44,9 @@ def expand(problem: Problem, options: ExpandOptions) -> Result:
     gene sets that are rich in hits. Each kind of evidence is weighted by how well it picks out
     each hit from the others. Hits and additions are grouped into modules, each named by its most
     enriched term, and the list's interactions are counted against those of random lists with the
-    same degrees. The hits share rank 1, and a hit counts by the square root of its value.
+    same degrees. The hits share rank 1, and a hit counts by the square root of its value. Where
+    the hits are a file's significant rows, its other rows are the background, and give the
+    additions their values.
 
     >>> import pathloom
     >>> network = Network.from_arcs([(*pair, 0.9) for pair in ["AX", "BX", "BY", "YZ"]])
@@ -88,6 +90,7 @@ def expand(problem: Problem, options: ExpandOptions) -> Result:
     modules = find_modules(network, members, hits, known)
     result.proteins["module"] = modules
     result.proteins["reason"] = pd.array(reasons(network, members, hits, known), str)
+    notes += _add_measured(result, problem, members, hits)
     result.extras["modules"] = describe_modules(network, members, modules, hits, sets)
     test = connectivity(network, hits, options.draws)
     result.details |= {"connectivity": test, "weights": weights}
@@ -96,6 +99,24 @@ def expand(problem: Problem, options: ExpandOptions) -> Result:
         result.notes.append(f"Only {counted(len(added), 'other protein')} had a link to the list.")
     record_knowledge(result, problem, sets, options.takes())
     return result
+
+
+def _add_measured(result: Result, problem: Problem, members: np.ndarray, hits: "Hits") -> list[str]:
+    """Show what the screen found for each addition. A note names those that went the other way."""
+    if problem.background_values is None:
+        return []
+    measured = np.full(problem.network.protein_count, np.nan)
+    measured[problem.background] = problem.background_values
+    if problem.protein_values is not None:
+        measured[problem.proteins] = problem.protein_values
+    result.proteins["value"] = values = measured[members]
+    of_hits = measured[hits.proteins][np.nan_to_num(measured[hits.proteins]) != 0]
+    if len(directions := np.unique(np.sign(of_hits))) != 1:
+        return []
+    opposite = -directions[0] * values >= np.abs(of_hits).min()
+    result.proteins.loc[opposite, "reason"] += " It changed as much as a hit, but the other way."
+    names = listed(list(map(problem.network.label, members[opposite].tolist())))
+    return [f"These additions changed as much as a hit, but the other way: {names}."] * bool(names)
 
 
 def _hits(problem: Problem, present: np.ndarray, notes: list[str]) -> "Hits":

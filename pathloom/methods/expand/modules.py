@@ -70,7 +70,7 @@ def find_modules(network: Network, members: Ints, hits: Hits, sets: list[Members
 def describe_modules(
     network: Network, members: Ints, modules: Ints, hits: Hits, sets: dict[str, Memberships]
 ) -> pd.DataFrame:
-    """A row for each module. One with no enriched term is named after its best hits."""
+    """A row for each module. One with no term in which the list is rich is named after its hits."""
     background = hits.background.copy()
     background[members] = True
     total = int(background.sum())
@@ -87,15 +87,16 @@ def describe_modules(
             counts = each.sets.totals(own).astype(int)
             shared = np.flatnonzero((counts >= 2) & (each.sets.totals(own_hits) > 0))
             shared = shared[~np.isin(each.sets.ids[shared], [other["term"] for other in rows])]
+            # A module is made of like proteins, so only the whole list gives a fair test.
+            p = hypergeometric_tail(
+                each.hits[shared], len(hits.proteins), each.sizes[shared], total
+            )
+            shared, p = shared[p * factor < ALPHA], p[p * factor < ALPHA]
             log_p = log_hypergeometric_tail(counts[shared], len(own), each.sizes[shared], total)
             log_p *= PREFERENCE.get(kind, 1)
             if log_p.min(initial=0) < least:
                 least, best = log_p.min(), shared[[log_p.argmin()]]
-                # A module is made of like proteins, so only the whole list gives a fair test.
-                p = hypergeometric_tail(
-                    each.hits[best], len(hits.proteins), each.sizes[best], total
-                )
-                found = each.sets.names[best], each.sets.ids[best], counts[best], p
+                found = each.sets.names[best], each.sets.ids[best], counts[best], p[shared == best]
                 row = {column: value[0] for column, value in zip(row, found, strict=True)}
         rows.append(row | {"module": number, "size": len(own), "hits": len(own_hits)})
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)

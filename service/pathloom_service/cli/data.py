@@ -67,9 +67,12 @@ def dataset(
     mirror_url: Annotated[
         str | None, typer.Option(help="A server to download from instead.")
     ] = None,
+    renew: Annotated[
+        bool, typer.Option("--renew", help="Replace the unpinned data, and say what changed.")
+    ] = False,
 ) -> None:
     """Download and load public names, networks, pathways, regulons, gene sets and GO."""
-    load_public(connect(), name, accept_kegg_terms, mirror_url)
+    load_public(connect(), name, accept_kegg_terms, mirror_url, renew)
 
 
 @commands.command()

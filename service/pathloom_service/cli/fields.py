@@ -21,6 +21,8 @@ Command = Callable[..., None]
 Schema = dict[str, Any]
 
 PROTEINS = "A file, or names such as EGFR,MET or EGFR=2,MET=-1."
+# Where a request keeps the whole table of its hits, until the method is known.
+MEASURED = "measured"
 FILE_SUFFIXES = (".txt", ".rnk", ".tsv", ".csv", ".xlsx", ".xls", ".gmt", ".gz", ".zip")
 # The options that are not spelled as their fields are.
 FLAGS = {
@@ -121,7 +123,9 @@ def request_from(
         if holds in ("proteins", "names") or (
             holds == "truth" and ("," in value or _is_file(value))
         ):
-            value = read_proteins(lab, value, name, **reading.get(name, {}))
+            value, measured = _proteins_in(lab, value, name, **reading.get(name, {}))
+            if name == "proteins" and "method" in schema["properties"]:
+                request[MEASURED] = measured
             value = value if holds == "proteins" else list(value)
         elif holds == "proteins by contrast":
             value = {
@@ -133,17 +137,21 @@ def request_from(
     return request
 
 
-def read_proteins(
-    lab: "Lab", given: str, role: str = "proteins", **reading: Any
-) -> list[str] | Values:
+def read_proteins(lab: "Lab", given: str, role: str = "proteins") -> list[str] | Values:
+    return _proteins_in(lab, given, role)[0]
+
+
+def _proteins_in(
+    lab: "Lab", given: str, role: str, **reading: Any
+) -> tuple[list[str] | Values, Values | None]:
+    """The proteins, and all the rows of the table from which a threshold chose them."""
     if _is_file(given) or "/" in given:
-        as_role = role if role in ("sources", "targets") else None
+        as_role = role if role in ("sources", "targets", "background") else None
         found = lab.read_list(Path(given), role=as_role, **reading)
         output.say(*found["report"]["decisions"])
-        proteins: list[str] | Values = found["proteins"]
-        return proteins
+        return found["proteins"], found["measured"]
     typed = (each.partition("=") for each in given.split(","))
-    return plain(as_values({name: value or None for name, _, value in typed}, role))
+    return plain(as_values({name: value or None for name, _, value in typed}, role)), None
 
 
 def _is_file(given: str) -> bool:

@@ -11,7 +11,18 @@ from pathloom_service.cli.arguments import AsJson, Interactome, connect
 
 commands = typer.Typer()
 Filter = Annotated[str | None, typer.Option(show_default=False)]
-SHOWN = ("symbol", "partner_symbol", "outcome", "context", "note", "job", "author", "at", "id")
+SHOWN = (
+    "symbol",
+    "partner_symbol",
+    "outcome",
+    "context",
+    "note",
+    "job",
+    "author",
+    "at",
+    "id",
+    "sign",
+)
 WITHDRAWAL = ("withdrawn_by", "withdrawn_at", "withdrawn_for")
 
 
@@ -24,6 +35,9 @@ def observe(
     note: Annotated[str | None, typer.Option(help="What was seen.")] = None,
     context: Annotated[str | None, typer.Option(help="The cell line and the assay.")] = None,
     job: Annotated[str | None, typer.Option(help="The job that proposed it.")] = None,
+    sign: Annotated[
+        str | None, typer.Option(help="activates or inhibits: a correction for later jobs.")
+    ] = None,
     file: Annotated[Path | None, typer.Option(help="A spreadsheet, with a row for each.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
     column: Annotated[
@@ -41,6 +55,7 @@ def observe(
         note=note,
         context=context,
         job=job,
+        sign=sign,
         interactome=interactome,
         sheet=sheet,
         columns=dict(each.partition("=")[::2] for each in column or ()),

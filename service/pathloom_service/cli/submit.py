@@ -24,7 +24,13 @@ from pathloom_service.cli.arguments import (
     stated,
 )
 from pathloom_service.cli.declarations import built_in
-from pathloom_service.cli.fields import Command, parameters_for, request_from, with_parameters
+from pathloom_service.cli.fields import (
+    MEASURED,
+    Command,
+    parameters_for,
+    request_from,
+    with_parameters,
+)
 from pathloom_service.cli.reading import reading_options
 from pathloom_service.cli.results import follow
 from pathloom_service.cli.spras import CONFIGURATION_SUFFIXES, run_configuration
@@ -66,6 +72,8 @@ def run(
     reading = _reading_by_input(stated(**{name: given.pop(name) for name in READING}), given)
     request = request_from(lab, _schema(), given, **reading)
     request |= stated(parameters=assigned(parameters), note=note, tags=tags, force=force)
+    measured = request.pop(MEASURED, None)
+    request = lab.with_background(request, method.split(",")[0], measured)
     if grid or "," in method or set(pathway or "") & set(",*"):
         sweeps = {k: v.split(",") if isinstance(v, str) else v for k, v in assigned(grid).items()}
         job = lab.start("batch", methods=method, pathways=pathway, grid=sweeps, **request)

@@ -30,10 +30,17 @@ def load(member: Member, kind: str, files: list[Path], options: LoadOptions) -> 
     member.require("member", "load data")
     catalog = Catalog()
     content = read(kind, files, options, catalog)
-    loaded = keep(member, kind, content, options, catalog, files=listed((f.name for f in files), 3))
+    named = listed((file.name for file in files), 3)
+    loaded, *beside = (
+        keep(member, *each, catalog, files=named) for each in content.each(kind, options)
+    )
+    loaded["decisions"] += [
+        f"With it came the {e['kind']} {e['name']}: {e['size']}." for e in beside
+    ]
     announce("Naming the stored proteins")
     naming.name_proteins()
-    rehearse(member, loaded)
+    if not options.more_to_come:
+        rehearse(member, loaded)
     return loaded
 
 

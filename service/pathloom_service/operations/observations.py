@@ -2,7 +2,7 @@
 
 import secrets
 from functools import cache
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import pandas as pd
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
@@ -11,6 +11,7 @@ from pathloom.analysis.declaring import find_analysis
 from pathloom.analysis.requests import Texts
 from pathloom.errors import ConflictError, InputError, NotFoundError, listed
 from pathloom.formats.observations import POSSIBLE_PARTNERS, read_observations
+from pathloom.formats.tables.marks import sign_of
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.model.outcomes import MOST_OBSERVATIONS, Outcome
 from pathloom.model.pairs import as_pairs
@@ -27,6 +28,10 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000
 AnyCase = BeforeValidator(lambda given: given.strip().lower() if isinstance(given, str) else given)
 
 
+def _as_sign(given: object) -> object:
+    return sign_of(given) or given or None if isinstance(given, str) else given or None
+
+
 class Observation(Parameters):
     proteins: Texts
     """One protein, or the two of an interaction."""
@@ -38,12 +43,18 @@ class Observation(Parameters):
     """Where and how, such as the cell line and the assay."""
     job: str | None = None
     """The job that proposed it."""
+    sign: Annotated[Literal[1, -1] | None, BeforeValidator(_as_sign)] = None
+    """1 if the first protein activates the second, or -1 if it inhibits it. Later jobs use this."""
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:
         if len(self.proteins) not in (1, 2):
             raise ValueError(
                 "Name one protein, or the two of an interaction. Several go in a spreadsheet"
+            )
+        if self.sign and (len(self.proteins) != 2 or self.outcome != "confirmed"):
+            raise ValueError(
+                "A sign goes with two proteins, the one that acts first, and the outcome confirmed"
             )
         return self
 
@@ -114,6 +125,7 @@ def record(member: Member, given: Observations) -> Row:
             unproposed.append("-".join(each.proteins))
         properties = each.model_dump(exclude={"proteins"})
         properties |= {"id": f"o{entry}-{number:05}", "methods": methods}
+        ends = [ids[name] for name in each.proteins] if each.sign else ends
         rows.append({"ends": ends, "properties": properties})
     observations.add(member.name, knowledge.organism, rows)
     stored = observations.search(ids=[row["properties"]["id"] for row in rows])

@@ -39,4 +39,5 @@ def search(
     rows = database.run(
         "observations", organism=organism, withdrawn=withdrawn or ids is not None, **filters
     )
-    return pd.DataFrame(rows, columns=COLUMNS.split() + WITHDRAWAL * withdrawn, dtype=str)
+    table = pd.DataFrame(rows, columns=COLUMNS.split() + WITHDRAWAL * withdrawn, dtype=str)
+    return table.assign(sign=pd.array([row["sign"] for row in rows], "int64"))

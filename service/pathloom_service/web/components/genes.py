@@ -48,6 +48,7 @@ class GeneBox:
         self.role, self.title, self._where = role, title, where
         self.is_optional = False
         self.on_file: Callable[[], Awaitable[None]] | None = None
+        self._measured: Names | None = None
         # What a file or an earlier job put in the box, and so another file may replace.
         self._draft, self._supplied = draft, draft.get(f"supplied {role}", as_text(given or []))
         fixed = {"role": _role_in_files(role)}
@@ -166,8 +167,14 @@ class GeneBox:
         if found or self.value == self._supplied:
             self._input.value = self._supplied = as_text(_as_names(found)) if found else ""
             self._draft.set(f"supplied {self.role}", self._supplied)
+        self._measured = found.measured if found else None
         if found and self.on_file:
             await self.on_file()
+
+    @property
+    def measured(self) -> Names | None:
+        """All the rows of the file from which a threshold chose the names, unless edited."""
+        return self._measured if self.value == self._supplied else None
 
     async def take_own_part(self, other: "GeneBox") -> None:
         """Read another box's file too, if it has a part for each and nothing was typed here."""

@@ -165,6 +165,10 @@ class MethodForm(JobForm):
             **self._stored.values,
             **{role: each.names() for role, each in self._boxes.items() if each.element.visible},
         }
+        if "background" in request and not (
+            request["background"] or self._more.values.get("strict")
+        ):
+            request["background"] = self._boxes["proteins"].measured
         stated = {name: value for name, value in request.items() if value}
         return "reconstruction", stated | self._more.values
 
