@@ -40,6 +40,8 @@ RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .credit} AS
 // name: change_former_ids
 // A change is an id, and the protein that it now spells or null. The nodes that will lose or gain
 // relationships are marked first, so that the work can be finished after an interruption.
+MATCH (lab:Lab) SET lab.changes = coalesce(lab.changes, 0) + 1
+WITH lab
 CALL () {
   UNWIND $moving AS id
   MERGE (p:Protein {organism: $organism, id: id}) ON CREATE SET p.symbol = id
@@ -119,8 +121,13 @@ WITH p WHERE is_empty
 DELETE p
 
 // name: graph_state
-// Whether the graph holds only whole, current datasets, and a number that grows when that ends.
+// Proteins whose naming waits for a load are whole meanwhile, under their earlier names.
 MATCH (lab:Lab)
 RETURN coalesce(lab.changes, 0) AS changes,
-       NOT EXISTS { (d:Version) WHERE d.state IN ['loading', 'deleting'] AND d.kind IN $kinds }
-       AND NOT EXISTS { (:Unnamed) } AS is_whole
+       COLLECT {
+         MATCH (d:Version) WHERE d.state IN ['loading', 'deleting'] RETURN [d.kind, d.name]
+       } AS unfinished,
+       EXISTS { (:Moving) } OR EXISTS {
+         MATCH (p:Unnamed) WITH DISTINCT p.organism AS organism
+         WHERE NOT EXISTS { (:Version {state: 'loading', organism: organism}) }
+       } AS is_naming

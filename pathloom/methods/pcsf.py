@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -16,6 +16,7 @@ from pathloom.methods.assembly import from_arcs
 from pathloom.methods.registry import Options, method
 from pathloom.model.network import Floats, Ints, Network, frozen, per_network
 from pathloom.model.pairs import pairs_of
+from pathloom.model.protein_values import Values
 from pathloom.problem import Problem
 from pathloom.result import Result
 from pathloom.runtime.progress import announce
@@ -63,6 +64,12 @@ class PcsfOptions(Options):
         if "proteins" not in given:
             return self.needs()
         return {"sources"} if self.roots == "sources" else set()
+
+    def check_lists(self, lists: Mapping[str, Values]) -> None:
+        if any(
+            abs(value or 0) > GREATEST_PRIZE for each in lists.values() for value in each.values()
+        ):
+            raise InputError(f"pcsf takes prizes up to {GREATEST_PRIZE:,.0f}; scale them down.")
 
 
 @method("pcsf", CITATION, values="weights")
@@ -173,8 +180,6 @@ def _instance(problem: Problem, options: PcsfOptions) -> Instance:
         if members is None:
             continue
         given = options.prize if weights is None else weights
-        if np.max(given) > GREATEST_PRIZE:
-            raise InputError(f"pcsf takes prizes up to {GREATEST_PRIZE:,.0f}; scale them down.")
         prizes[members] = np.maximum(prizes[members], options.b * given)
         terminals = np.union1d(terminals, members)
     rooting = np.full(len(prizes), np.inf)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, TypeVar, get_type_hints
 
-from pathloom.errors import NotFoundError
+from pathloom.errors import InputError, NotFoundError
+from pathloom.inputs import PROTEIN_INPUTS
 from pathloom.model.parameters import Parameters
 from pathloom.model.protein_values import Values
 from pathloom.model.questions import Question
@@ -30,7 +31,7 @@ class Options(Parameters):
         return self.needs()
 
     def check_lists(self, lists: Mapping[str, Values]) -> None:
-        """Refuse lists that the method cannot use. A lab calls this before it stores a job."""
+        """Refuse lists that the method cannot use. Every role is there, if only empty."""
 
     def takes(self) -> set[str]:
         """The other fields of ``Problem`` that the method uses if they are given."""
@@ -38,6 +39,12 @@ class Options(Parameters):
 
     def reads(self) -> set[str]:
         return self.needs() | self.takes()
+
+
+def require_weights(lists: Mapping[str, Values]) -> None:
+    for role, values in lists.items():
+        if PROTEIN_INPUTS[role].values and set(values.values()) == {0}:
+            raise InputError(f"Every value of the {role} is 0. Give them without values.")
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,13 @@ class Method:
     question: Question = "routes"
     # Whether it reads how confident each interaction is.
     weighted: bool = True
+
+    def check_lists(self, options: Options, lists: Mapping[str, Values]) -> None:
+        """Refuse lists that the method cannot use, before any work is done or stored."""
+        read = {role: lists.get(role, {}) for role in PROTEIN_INPUTS if role in options.reads()}
+        if self.values == "weights":
+            require_weights(read)
+        options.check_lists({role: read.get(role, {}) for role in PROTEIN_INPUTS})
 
     @property
     def default_options(self) -> Options:

@@ -138,6 +138,7 @@ def prepare(
         # A whole table always has names that fit no protein, and they need no note.
         inputs["background"] = Resolver(knowledge).proteins("background", measured)
     lists = resolved_lists({"sources": sources, "targets": targets, **inputs}, resolver)
+    chosen.check_lists(options, lists)
     kept = [each for name, ids in lists.items() if name != "background" for each in ids]
     resolved = resolver.filters(filters, reads_signs(options, knowledge))
     knowledge = knowledge.filtered(filters.model_copy(update=resolved), kept)
@@ -244,8 +245,6 @@ def _unused(method: Method, problem: Problem, options: Options) -> Iterator[str]
             if method.values == "ignored":
                 yield f"{method.name} does not use the values of the {name}; it only shows them."
             elif method.values == "weights":
-                if not values.any():
-                    raise InputError(f"Every value of the {name} is 0. Give them without values.")
                 if (values < 0).any():
                     yield f"{method.name} uses the size of each value of the {name}, not its sign."
                 if np.isnan(values).any():

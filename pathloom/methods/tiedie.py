@@ -1,6 +1,7 @@
 """TieDIE: the proteins that heat reaches from the sources and from the targets."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from pydantic import Field
@@ -10,10 +11,11 @@ from scipy.special import ive
 from pathloom.errors import InputError
 from pathloom.methods.assembly import from_proteins, shared_ranks
 from pathloom.methods.color_coding.topology import degrees, neighbours
-from pathloom.methods.registry import Options, method
+from pathloom.methods.registry import Options, method, require_weights
 from pathloom.methods.subnetworks import interactions_among
 from pathloom.model.like_degree import draw_alike
 from pathloom.model.network import Floats, Ints, Network, per_network
+from pathloom.model.protein_values import Values
 from pathloom.problem import Problem
 from pathloom.result import Result
 from pathloom.runtime.progress import announce
@@ -43,6 +45,9 @@ class TiedieOptions(Options):
     permutations: int = Field(0, ge=0, le=10_000)
     """Test whether the sources are near the targets, against this many shuffled lists."""
 
+    def check_lists(self, lists: Mapping[str, Values]) -> None:
+        require_weights(lists)
+
 
 @method("tiedie", CITATION, values="signed", weighted=False)
 def tiedie(problem: Problem, options: TiedieOptions) -> Result:
@@ -63,8 +68,8 @@ def tiedie(problem: Problem, options: TiedieOptions) -> Result:
     """
     network = problem.network
     given = np.zeros((network.protein_count, 2))
-    given[problem.sources, 0] = _shares(problem.source_weights, len(problem.sources), "sources")
-    given[problem.targets, 1] = _shares(problem.target_weights, len(problem.targets), "targets")
+    given[problem.sources, 0] = _shares(problem.source_weights, len(problem.sources))
+    given[problem.targets, 1] = _shares(problem.target_weights, len(problem.targets))
     up, down = diffused(network, given, options.time).T
     terminals = np.union1d(problem.sources, problem.targets)
     linkers, relevance = _linkers(up, down, terminals, options.size)
@@ -117,10 +122,8 @@ def _shifted_laplacian(network: Network) -> tuple[float, sparse.csr_array]:
     return half_width, ((links + sparse.diags_array(half_width - degree)) * 2 / half_width).tocsr()
 
 
-def _shares(weights: Floats | None, count: int, role: str) -> Floats:
+def _shares(weights: Floats | None, count: int) -> Floats:
     weights = np.ones(count) if weights is None else weights
-    if not weights.any():
-        raise InputError(f"Every value of the {role} is 0. Give them without values.")
     relative = weights / weights.max()
     return TOTAL_HEAT * relative / relative.sum()
 

@@ -1,11 +1,13 @@
 """What a member stored stays as it was, whatever anyone does later."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 
+import neo4j
 import pandas as pd
 import pytest
 
-from pathloom.errors import ConflictError, ForbiddenError, JobError, NotFoundError
+from pathloom.errors import ConflictError, ForbiddenError, InputError, JobError, NotFoundError
 from tests.labs import (
     CHAIN,
     EDGES,
@@ -15,8 +17,19 @@ from tests.labs import (
     is_gone,
     name_of,
     rows,
+    unique,
+    write,
 )
 from tests.stacks import wait_until
+
+
+@pytest.fixture(scope="module")
+def chain(lab, tmp_path_factory):
+    name, lines = unique("chain"), (f"G{n}\tG{n + 1}\n" for n in range(3001))
+    file = write(tmp_path_factory.mktemp("chain"), "n.tsv", "#tail\thead\n" + "".join(lines))
+    lab.load("interactome", file, name=name, organism=name)
+    yield name
+    lab.delete_dataset("interactome", name)
 
 
 def test_equal_requests_share_a_job_that_goes_with_its_last_claim(bench):
@@ -230,3 +243,44 @@ def test_an_admin_withdraws_a_revoked_members_refutation_on_the_record(bench, la
     assert rows(record, "outcome", "withdrawn_by", "withdrawn_for") == [
         ("refuted", "admin", "The antibody was wrong")
     ]
+
+
+def test_a_query_waits_only_for_a_load_that_writes_what_it_reads(bench, stack):
+    job, name = bench.run(bench.bob).wait(), unique("second")
+    count = "MATCH ()-[r:INTERACTS {interactome: $name}]->() RETURN count(r) AS n"
+    loading = "MATCH (d:Version {name: $name, state: 'loading'}) RETURN d"
+    url, login = stack.bolt_login()
+    with neo4j.GraphDatabase.driver(url, auth=login) as driver, ThreadPoolExecutor() as pool:
+        with driver.session() as session, session.begin_transaction() as obstacle:
+            # The load stops at this node, which it must link.
+            obstacle.run(
+                "MATCH (p:Protein {organism: $o, id: 'S'}) DETACH DELETE p", o=bench.name
+            ).consume()
+            load = pool.submit(
+                bench.load, bench.alice, "interactome", "m.tsv", EDGES, name=name, directed=True
+            )
+            wait_until(lambda: len(bench.bob.query(loading, name=name)))
+            waiting = pool.submit(bench.bob.query, count, name=name)
+            assert len(bench.bob.query("predictions", job=job.id)) == 4
+            assert bench.bob.query(count, name=bench.name)["n"][0] == 6
+            assert not load.done() and not waiting.done()
+            obstacle.rollback()
+        assert waiting.result()["n"][0] == 6
+
+
+@pytest.mark.parametrize(
+    ("method", "given", "message"),
+    [
+        ("expand", {"proteins": [f"G{n}" for n in range(3001)]}, "takes up to 3,000"),
+        ("expand", {"proteins": "G1,G2", "background": "G1"}, "besides the hits"),
+        ("cascade", {"sources": {"G1": 0, "G2": 0}, "targets": "G5"}, "sources is 0"),
+        ("tiedie", {"sources": "G1", "targets": {"G5": 0}}, "targets is 0"),
+        ("praug-pcsf", {"sources": {"G1": 1e30}, "targets": "G5"}, "prizes up to"),
+    ],
+)
+def test_lists_that_a_method_cannot_use_are_refused_before_a_job_is_stored(
+    chain, members, method, given, message
+):
+    with pytest.raises(InputError, match=message):
+        members[0].submit(method, interactome=chain, **given)
+    assert members[0].jobs(interactome=chain).empty

@@ -12,6 +12,7 @@ from pathloom_service.jobs.creation import as_property
 from pathloom_service.jobs.history import parsed_word
 from pathloom_service.jobs.reuse import Stored, fingerprinted, identify
 from pathloom_service.store.datasets import Version
+from pathloom_service.store.patterns import reads_of
 from pathloom_service.store.snapshots import EVERYTHING, Snapshot
 
 import pathloom
@@ -178,3 +179,29 @@ def test_the_release_has_one_version_wherever_it_is_named():
     root = Path(__file__).parents[2]
     assert f"\nversion: {pathloom.__version__}\n" in (root / "CITATION.cff").read_text()
     assert (root / "CHANGELOG.md").read_text().split("\n## ")[1].startswith(pathloom.__version__)
+
+
+@pytest.mark.parametrize(
+    ("cypher", "waits"),
+    [
+        ("MATCH (u:User)-[:SUBMITTED]->(j:Job) RETURN count(j), (1 + 2)", False),
+        ("MATCH (a:Protein)-[r:PREDICTED {job: 'INTERACTS'}]->(b) RETURN r // (n)--()", False),
+        ("MATCH ()-[r:INTERACTS {interactome: 'other'}]-() RETURN r", False),
+        ("MATCH ()-[r:INTERACTS {interactome: $other}]-() RETURN r", False),
+        ("MATCH ()-[r:INTERACTS {interactome: $new}]-() RETURN r", True),
+        ("MATCH ()-[r:INTERACTS {interactome: 'n' + 'ew'}]-() RETURN r", True),
+        ("MATCH (j:Job) RETURN COUNT { (:Protein)<-[:CURATED | INTERACTS*2]-() }", True),
+        ("MATCH (j:Job), (p:Protein {organism: 'human'}) RETURN count(p)", True),
+        ("MATCH (j:Job)-->(x) RETURN x", True),
+        ("MATCH ()-[r:!PREDICTED]-() RETURN r", True),
+        ("MATCH ()-[r:PREDICTED|!ON]-() RETURN r", True),
+        ("MATCH ()-[r:`INTERACTS`]-() RETURN r", True),
+        ("MATCH ()-[r:$($new)]-() RETURN r", True),
+        ("match (n) return n", True),
+        ("MATCH (n IS Protein) RETURN n", True),
+        ("CALL db.labels()", True),
+    ],
+)
+def test_a_query_waits_for_an_interactome_only_if_it_may_read_it(cypher, waits):
+    reads = reads_of(cypher, {"other": "other", "new": "new"})
+    assert reads.overlaps([("Protein", "INTERACTS", "Protein")], "new") == waits

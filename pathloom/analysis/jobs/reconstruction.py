@@ -134,7 +134,7 @@ class Reconstruction(Inputs):
             if not given and role in needs and not (role == "proteins" and self.augments):
                 raise InputError(_missing(self.method, role, pathway))
             lists[role] = resolver.proteins(role, given) if given else {}
-        options.check_lists(lists)
+        find_method(self.method).check_lists(options, lists)
         return {role: plain(values) or None for role, values in lists.items()}
 
     def _require(self, name: str, options: Options, plan: Plan, named: Any) -> None:

@@ -1,5 +1,6 @@
 """expand: what joins the proteins of one list, and which others belong with them."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +11,7 @@ from pathloom.errors import InputError, LimitError, counted, listed
 from pathloom.methods.assembly import from_proteins, shared_ranks
 from pathloom.methods.registry import Options, method
 from pathloom.model.network import Network
+from pathloom.model.protein_values import Values
 from pathloom.problem import Problem
 from pathloom.result import Result
 
@@ -34,6 +36,19 @@ class ExpandOptions(Options):
 
     def takes(self) -> set[str]:
         return {"background", "annotations", "gene_sets"}
+
+    def check_lists(self, lists: Mapping[str, Values]) -> None:
+        hits, background = lists["proteins"], lists["background"]
+        if len(hits) > MOST_HITS:
+            raise LimitError(
+                f"expand takes up to {MOST_HITS:,} proteins, and this list has {len(hits):,}. "
+                "Give only the hits as the list, and all that were measured as the background."
+            )
+        if background and background.keys() <= hits.keys():
+            raise InputError(
+                "The background has no protein besides the hits. Give all the proteins that "
+                "could have been hits, such as every gene that was screened."
+            )
 
 
 @method("expand", values="weights", question="hits")
@@ -124,19 +139,9 @@ def _hits(problem: Problem, present: np.ndarray, notes: list[str]) -> "Hits":
 
     network, proteins = problem.network, problem.proteins
     assert proteins is not None
-    if len(proteins) > MOST_HITS:
-        raise LimitError(
-            f"expand takes up to {MOST_HITS:,} proteins, and this list has {len(proteins):,}. "
-            "Give only the hits as the list, and all that were measured as the background."
-        )
     background = present.copy()
     if problem.background is not None and len(problem.background):
         background = np.isin(np.arange(network.protein_count), problem.background)
-        if np.isin(problem.background, proteins).all():
-            raise InputError(
-                "The background has no protein besides the hits. Give all the proteins that "
-                "could have been hits, such as every gene that was screened."
-            )
         if len(outside := proteins[~background[proteins]]):
             names = listed(sorted(map(network.label, outside)))
             notes.append(f"These hits were not in the background, and were added to it: {names}.")

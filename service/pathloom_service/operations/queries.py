@@ -16,7 +16,7 @@ from pathloom_service.auth.members import Member
 from pathloom_service.jobs import history
 from pathloom_service.schemas import as_json
 from pathloom_service.settings import settings
-from pathloom_service.store import datasets, guard, jobs
+from pathloom_service.store import guard, jobs, patterns, wholeness
 from pathloom_service.store.statements import CYPHER
 
 PARAMETER_LINE = re.compile(r"// \$(\w+) \((\w+)(?:, default (.+))?\): (.+)")
@@ -74,8 +74,11 @@ def answer(member: Member, query: Query) -> bytes:
             raise NotFoundError.among("named query", text, named_queries())
         named = named_queries()[text]
         text, parameters = named.cypher, _filled(named, parameters)
-    return datasets.on_whole_graph(
-        lambda: _within_deadline(text, parameters, member.name), settings().query_seconds
+    reads = patterns.reads_of(text, parameters)
+    return wholeness.on_whole_graph(
+        lambda: _within_deadline(text, parameters, member.name),
+        reads,
+        settings().query_seconds,
     )
 
 

@@ -1,11 +1,10 @@
 """Versions of datasets: written in batches, made current by one write, and kept while pinned."""
 
 import secrets
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -19,11 +18,9 @@ from pathloom_service.store.statements import filled
 
 BATCH_ROWS = 20_000
 PURGE_NODES = 1000
-POLL_SECONDS = 0.1
 SERVICE = "service"
 # Element ids by id.
 Nodes = dict[str, str]
-Value = TypeVar("Value")
 
 _loading_here: set[str] = set()
 
@@ -191,26 +188,6 @@ def sweep() -> None:
         purge(dataset)
     _remove_unpinned()
     _remove_strays()
-
-
-def on_whole_graph(read: Callable[[], Value], seconds: float) -> Value:
-    """Read the graph at a time when it holds only whole, current datasets.
-
-    A read that a load or a deletion has overlapped is done again.
-    """
-    deadline = time.monotonic() + seconds
-    while True:
-        (before,) = database.run("graph_state", kinds=list(footprints()))
-        if before["is_whole"]:
-            found = read()
-            if [before] == database.run("graph_state", kinds=list(footprints())):
-                return found
-        if time.monotonic() > deadline:
-            raise UnavailableError(
-                "A dataset is being loaded or deleted, and queries wait until the graph is whole "
-                "again. Try again shortly."
-            )
-        time.sleep(POLL_SECONDS)
 
 
 def _switch_names(transaction: Transaction, dataset: Version) -> None:
