@@ -30,9 +30,9 @@ SET d += $said
 RETURN count(*) AS written
 
 // name: begin_dataset
-// The claim is unique, so one name has one load at a time. It is returned with its holder.
+// The key is unique, so one name has one load at a time. That load's id is returned.
 MATCH (lab:Lab) SET lab.changes = coalesce(lab.changes, 0) + 1
-MERGE (d:Version {claim: $claim})
+MERGE (d:Version {loading: $key})
 ON CREATE SET d += $properties, d.state = 'loading'
 RETURN d.id AS id
 
@@ -57,7 +57,7 @@ WITH d, old WHERE coalesce(old.id, '') = coalesce($replaces, '')
 SET d:Dataset, d.state = 'ready', old.state = 'deleting',
     d.since = coalesce(old.since, old.loaded_at, d.loaded_at)
 FOREACH (_ IN CASE d.kind WHEN 'interactome' THEN [1] ELSE [] END | SET d:Interactome)
-REMOVE d.claim, d.holder, old:Dataset:Interactome
+REMOVE d.loading, d.holder, old:Dataset:Interactome
 RETURN count(*) AS written
 
 // name: dataset_chunks
@@ -115,7 +115,7 @@ DELETE r RETURN count(*) AS removed
 
 // name: keep_version
 MATCH (d:Version {id: $dataset})
-SET d.state = 'kept' REMOVE d.claim, d.holder
+SET d.state = 'kept' REMOVE d.loading, d.holder
 
 // name: remove_strays
 // Nodes that nothing refers to any more. A load's new nodes look the same, so it waits for loads.

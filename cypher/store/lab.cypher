@@ -15,5 +15,10 @@ CALL db.awaitIndexes(300)
 MERGE (service:Service {id: 'service'})
 SET service.touched = true REMOVE service.touched
 FOREACH (_ IN CASE WHEN service.holder <> $holder AND service.until > datetime() THEN [] ELSE [1] END |
-  SET service.holder = $holder, service.until = datetime() + duration({seconds: $seconds}))
+  SET service.holder = $holder, service.code = $code,
+      service.until = datetime() + duration({seconds: $seconds}))
 RETURN service.holder AS holder
+
+// name: other_service
+MATCH (service:Service {id: 'service'}) WHERE service.until > datetime() AND service.code <> $code
+RETURN service.code AS code, service.until AS until

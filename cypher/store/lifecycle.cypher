@@ -73,7 +73,7 @@ MATCH (job:Job {state: 'queued'})
 WITH job ORDER BY job.submitted_at
 RETURN collect(job.id) AS ids
 
-// name: claim_job
+// name: start_job
 MATCH (job:Job {id: $job})
 SET job.touched = true REMOVE job.touched
 WITH job WHERE job.state = 'queued'

@@ -19,10 +19,9 @@ RETURN user.name AS name, user.role AS role, user.token_hash AS token_hash, sess
 MATCH (session:Session {hash: $hash})
 DELETE session
 
-// name: describe_proteins
-UNWIND $ids AS id
-OPTIONAL MATCH (former:FormerId {organism: $organism, id: id})
-MATCH (protein:Protein {organism: $organism, id: coalesce(former.protein, id)})
+// name: describe_protein
+OPTIONAL MATCH (former:FormerId {organism: $organism, id: $protein})
+MATCH (protein:Protein {organism: $organism, id: coalesce(former.protein, $protein)})
 RETURN protein.id AS id, protein.symbol AS symbol, protein.name AS name,
        COLLECT {
          MATCH (protein)-[:MEMBER_OF]->(pathway) RETURN DISTINCT pathway {.key, .name} AS found

@@ -82,17 +82,25 @@ def test_cypher_sees_an_interactome_whole_or_not_at_all(lab, tmp_path):
 
 
 @pytest.mark.long
-def test_a_changed_plugin_gives_a_new_job(lab, stack, tmp_path):
+def test_changed_code_gives_a_new_job_and_a_worker_must_have_the_services(lab, stack, tmp_path):
     first, plain = (lab.submit(method, **ASKED).wait() for method in ("unruly", "shortest-paths"))
     assert first.record["plugins"][0].startswith("unruly 1.0+")
     assert lab.submit("unruly", **ASKED).id == first.id
     fixed = Path(shutil.copytree(stack.packages[0], tmp_path / "plugin"), "lab_methods.py")
     fixed.write_text(fixed.read_text().replace("sources)))", "sources)), notes=['Fixed.'])"))
+    library = shutil.copytree(Path(pathloom.__file__).parent, fixed.with_name("pathloom"))
     stack.packages = [fixed.parent]
     stack.down()
     restarted = pathloom.connect(stack.up().url, stack.token)
     assert "Fixed." in restarted.submit("unruly", **ASKED).result().notes
     assert restarted.submit("shortest-paths", **ASKED).id == plain.id
+
+    method = library / "methods/shortest_paths.py"
+    method.write_text(f"{method.read_text()}# Changed.\n")
+    assert f"is not the service's, {plain.record['code']}" in stack.refusal("up", "worker")
+    stack.up()
+    changed = restarted.submit("shortest-paths", **ASKED).wait()
+    assert changed.id != plain.id and changed.record["code"] != plain.record["code"]
 
 
 def test_a_query_answers_while_what_it_reads_is_being_deleted(lab, stack):

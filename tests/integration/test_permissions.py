@@ -17,6 +17,7 @@ FOR_ADMINS = {
     ("PATCH", "/api/members/{name}"),
     ("POST", "/api/members/{name}/token"),
     ("DELETE", "/api/members/{name}/token"),
+    ("POST", "/api/observations/withdrawal"),
     ("PATCH", "/api/jobs/{job}"),
     ("POST", "/api/jobs/{job}/cancel"),
     ("GET", "/api/jobs/{job}/deletion"),
@@ -54,6 +55,8 @@ def call(lab, tmp_path):
     lab.load("list", write(tmp_path, "l.txt", "EGFR\nMYC\n"), name=saved, organism="example")
     load = lab.connection.json("GET", "loads")[0]["id"]
     other, _ = new_member(lab)
+    seen = lab.observe("MYC", "inconclusive", job=job)["id"].tolist()
+    lab.withdraw(seen, "It is here to be refused")
 
     def send(client, verb, path):
         name = saved if "datasets" in path else other
@@ -68,6 +71,7 @@ def call(lab, tmp_path):
         body = {
             "/api/members": {"name": unique("new")},
             "/api/observations": {"observations": [{"proteins": ["NOSUCH"], "outcome": "refuted"}]},
+            "/api/observations/withdrawal": {"ids": seen, "reason": "A mistake"},
         }.get(path, {})
         return client.request(verb, url, json=None if verb in ("GET", "DELETE") else body)
 

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
 import structlog
 from pathloom_service.jobs import broker, running
 from pathloom_service.settings import settings
-from pathloom_service.store import jobs, migrations
+from pathloom_service.store import jobs, migrations, tenancy
 
 from pathloom.errors import PathloomError, UnavailableError
 from pathloom.runtime.progress import announce, listening
@@ -20,25 +21,34 @@ log = structlog.get_logger()
 
 
 def run_job(job: str, delivery: str, worker: str, is_short: bool) -> None:
-    _through_outages(migrations.require_current)
-    claim = _through_outages(lambda: jobs.claim(job, settings().lease_seconds, delivery, worker))
-    if claim is None:
+    _require_fitness(round(time.monotonic()))
+    attempt = _through_outages(lambda: jobs.start(job, settings().lease_seconds, delivery, worker))
+    if attempt is None:
         return
     started = time.perf_counter()
-    with structlog.contextvars.bound_contextvars(job=job, attempt=claim.attempt, kind=claim.kind):
-        with Watchdog(claim, is_short) as watchdog, listening(watchdog.note_progress):
-            waiting = _attempt(claim, watchdog)
+    with structlog.contextvars.bound_contextvars(
+        job=job, attempt=attempt.attempt, kind=attempt.kind
+    ):
+        with Watchdog(attempt, is_short) as watchdog, listening(watchdog.note_progress):
+            waiting = _carry_out(attempt, watchdog)
         broker.announce_ending(job)
         with suppress(UnavailableError):
             broker.dispatch(waiting)
         log.info("job ended", seconds=round(time.perf_counter() - started, 4))
 
 
-def _attempt(claim: jobs.Attempt, watchdog: Watchdog) -> list[str]:
+@lru_cache(1)
+def _require_fitness(second: int) -> None:
+    """Small jobs come faster than a lab changes, so this is asked once in a second."""
+    _through_outages(migrations.require_current)
+    _through_outages(tenancy.require_same_code)
+
+
+def _carry_out(attempt: jobs.Attempt, watchdog: Watchdog) -> list[str]:
     try:
-        outcome = _through_outages(lambda: running.run(claim))
+        output = _through_outages(lambda: running.run(attempt))
         watchdog.stand_down()
-        return _through_outages(lambda: _store(claim, outcome))
+        return _through_outages(lambda: _store(attempt, output))
     except PathloomError as error:
         reason = str(error)
         log.info("job failed", reason=reason)
@@ -46,13 +56,13 @@ def _attempt(claim: jobs.Attempt, watchdog: Watchdog) -> list[str]:
         reason = f"{type(error).__name__}: {error}"
         log.exception("job crashed")
     watchdog.stand_down()
-    return _through_outages(lambda: jobs.fail(claim, reason))
+    return _through_outages(lambda: jobs.fail(attempt, reason))
 
 
-def _store(claim: jobs.Attempt, outcome: jobs.Outcome) -> list[str]:
+def _store(attempt: jobs.Attempt, output: jobs.Output) -> list[str]:
     if settings().neo4j_folder is None and (reason := broker.reported_shortage()):
         raise UnavailableError(reason)
-    return jobs.succeed(claim, outcome)
+    return jobs.succeed(attempt, output)
 
 
 def _through_outages(work: Callable[[], Value]) -> Value:

@@ -6,7 +6,7 @@ from typing import Any
 from celery import Task, shared_task, signals
 from pathloom_service import logs
 from pathloom_service.jobs import broker, pins
-from pathloom_service.store import migrations
+from pathloom_service.store import migrations, tenancy
 
 from pathloom.analysis.declaring import all_analyses
 from pathloom.errors import UnavailableError
@@ -25,7 +25,7 @@ def run(task: Task, job: str) -> None:
         else:
             with rehearsing.working:
                 run_job(job, task.request.id, worker, is_short=queue == broker.SHORT_QUEUE)
-    except migrations.NewerStoreError as error:
+    except (migrations.NewerStoreError, tenancy.OtherCodeError) as error:
         broker.report_fitness(pool, str(error))
 
 
@@ -34,6 +34,7 @@ def _try_out() -> None:
     pins.note_code()
     with suppress(UnavailableError):
         migrations.stored_version()
+        tenancy.require_same_code()
 
 
 @signals.task_failure.connect

@@ -15,7 +15,7 @@ import structlog
 from numba.core import event
 from pathloom_service.jobs import broker
 from pathloom_service.settings import settings
-from pathloom_service.store import database, jobs
+from pathloom_service.store import jobs, queued
 
 from pathloom.errors import UnavailableError
 
@@ -40,8 +40,8 @@ event.register("numba:compiler_lock", _compilations := _Compilations())
 
 
 class Watchdog:
-    def __init__(self, claim: jobs.Attempt, is_short: bool) -> None:
-        self._claim, self._is_short = claim, is_short
+    def __init__(self, attempt: jobs.Attempt, is_short: bool) -> None:
+        self._attempt, self._is_short = attempt, is_short
         self._progress: tuple[str | None, float | None] = (None, None)
         self._ended = threading.Event()
         self._may_kill = True
@@ -71,7 +71,7 @@ class Watchdog:
         while not self._ended.wait(min(RENEW_SECONDS, lease / 3)):
             with suppress(UnavailableError):
                 progress = COMPILING if _compilations.under_way else self._progress
-                if not jobs.renew(self._claim, lease, *progress):
+                if not jobs.renew(self._attempt, lease, *progress):
                     self._kill(None)
 
     def _keep_limits(self) -> None:
@@ -97,8 +97,8 @@ class Watchdog:
         with self._deciding:
             if self._may_kill:
                 try:
-                    log.info("job is not short, and waits its turn", job=self._claim.id)
-                    database.run("put_back_job", job=self._claim.id, attempt=self._claim.attempt)
+                    log.info("job is not short, and waits its turn", job=self._attempt.id)
+                    queued.put_back(self._attempt.id, self._attempt.attempt)
                 finally:
                     os._exit(1)
 
@@ -107,9 +107,9 @@ class Watchdog:
             if not self._may_kill:
                 return
             try:
-                log.warning("stopping job", job=self._claim.id, reason=failure or "cancelled")
+                log.warning("stopping job", job=self._attempt.id, reason=failure or "cancelled")
                 if failure:
-                    jobs.fail(self._claim, failure)
-                    broker.announce_ending(self._claim.id)
+                    jobs.fail(self._attempt, failure)
+                    broker.announce_ending(self._attempt.id)
             finally:
                 os._exit(1)

@@ -14,9 +14,10 @@ from pathloom.model.parameters import Parameters
 from pathloom_service.api.access import Caller, json_response
 from pathloom_service.api.loads import answer_with_outcome
 from pathloom_service.datasets.catalog import Catalog
-from pathloom_service.operations import Row, loading, loads, reading, unloading
+from pathloom_service.operations import loading, loads, reading, unloading
 from pathloom_service.operations.contrasts import TableReading, read_table
 from pathloom_service.operations.uploads import Uploads
+from pathloom_service.store.records import Row
 
 router = APIRouter(tags=["data"])
 

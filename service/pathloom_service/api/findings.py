@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, UploadFile
 
 from pathloom_service.api.access import Caller
-from pathloom_service.operations import Row, job_filters, observations, proteins, scoring
+from pathloom_service.operations import job_filters, observations, proteins, scoring
 from pathloom_service.operations.uploads import Uploads
+from pathloom_service.store.records import Row
 
 router = APIRouter(tags=["findings"])
 

@@ -10,10 +10,12 @@ from pathloom.client.json_tables import table_to_json
 from pathloom.drawing.options import PictureOptions
 from pathloom.errors import InputError
 from pathloom_service.api.access import Caller, json_response
-from pathloom_service.jobs import control, history, results, submission, waiting
-from pathloom_service.operations import Row, contrasts, jobs
+from pathloom_service.jobs import control, history, pins, results, submission, waiting
+from pathloom_service.operations import contrasts
 from pathloom_service.operations.uploads import Uploads
 from pathloom_service.schemas import as_json
+from pathloom_service.store import jobs
+from pathloom_service.store.records import Row
 
 router = APIRouter(tags=["jobs"])
 Today = Annotated[bool, Query(description="Add columns with what the lab knows today.")]
@@ -47,7 +49,7 @@ def request(job: str) -> Response:
 @router.get("/jobs/{job}/datasets")
 def pinned(job: str) -> list[Row]:
     """The versions of datasets that a job pins, and whether each is still current."""
-    return jobs.pinned(job)
+    return pins.described(job)
 
 
 @router.get("/jobs/{job}/notes")

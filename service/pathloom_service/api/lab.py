@@ -7,7 +7,8 @@ from fastapi import APIRouter, Response
 from pathloom.model.parameters import Parameters
 from pathloom_service.api.access import Caller
 from pathloom_service.auth import members
-from pathloom_service.operations import Row, queries, reference
+from pathloom_service.operations import queries, reference
+from pathloom_service.store.records import Row
 
 router = APIRouter(tags=["lab"])
 

@@ -8,8 +8,9 @@ from fastapi.responses import StreamingResponse
 
 from pathloom.errors import PathloomError
 from pathloom_service.api.access import json_response
-from pathloom_service.operations import Row, loads
+from pathloom_service.operations import loads
 from pathloom_service.operations.errors import describe_error
+from pathloom_service.store.records import Row
 
 PROGRESS_LINES = "application/x-ndjson"
 

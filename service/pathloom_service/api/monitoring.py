@@ -7,7 +7,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from pathloom.errors import UnavailableError
 from pathloom_service.api.access import json_response
-from pathloom_service.operations import Row, health
+from pathloom_service.operations import health
+from pathloom_service.store.records import Row
 
 JOBS = Gauge("pathloom_jobs", "Stored jobs.", ["state"])
 UP = Gauge("pathloom_up", "Whether a server answers, and how many workers do.", ["part"])

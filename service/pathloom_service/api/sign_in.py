@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from pathloom_service.api.access import Caller
 from pathloom_service.auth import sessions
-from pathloom_service.operations import Row
+from pathloom_service.store.records import Row
 
 router = APIRouter(tags=["lab"])
 

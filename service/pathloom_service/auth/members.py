@@ -14,8 +14,8 @@ from pathloom.errors import (
     NotFoundError,
 )
 from pathloom_service.settings import settings
-from pathloom_service.store import database
-from pathloom_service.store.database import Row
+from pathloom_service.store import members
+from pathloom_service.store.records import Row
 
 Role = Literal["reader", "member", "admin"]
 ROLES = get_args(Role)
@@ -51,17 +51,17 @@ def authenticate(token: str | None) -> Member:
     first = settings().admin_token
     if first and secrets.compare_digest(_hash(token), _hash(first.get_secret_value())):
         return Member(FIRST_ADMIN, "admin")
-    if found := database.run("member_by_token", token_hash=_hash(token)):
-        return Member(**found[0])
+    if found := members.with_token(_hash(token)):
+        return Member(**found)
     raise AuthenticationError("This token is unknown or revoked. Ask an admin for a new one.")
 
 
 def ensure_first_admin() -> None:
-    database.run("ensure_admin", name=FIRST_ADMIN)
+    members.ensure_admin(FIRST_ADMIN)
 
 
 def everyone() -> list[Row]:
-    return database.run("members", first_admin=FIRST_ADMIN)
+    return members.everyone(FIRST_ADMIN)
 
 
 def add(admin: Member, name: str, role: Role) -> str:
@@ -70,7 +70,7 @@ def add(admin: Member, name: str, role: Role) -> str:
     if not re.fullmatch(r"\w[\w.@ -]{0,63}", name):
         raise InputError("A member's name is up to 64 letters, digits, spaces and . @ - _.")
     token = _new_token()
-    if not database.run("add_member", name=name, role=role, token_hash=_hash(token))[0]["added"]:
+    if not members.add(name, role, _hash(token)):
         raise ConflictError(f"{name} is a member already. Renew their token instead.")
     return token
 
@@ -100,7 +100,7 @@ def _change(name: str, **changes: str | None) -> None:
         raise ConflictError(f"{name} is always an admin. Its token is PATHLOOM_ADMIN_TOKEN.")
     if name not in (known := [member["name"] for member in everyone()]):
         raise NotFoundError.among("member", name, known)
-    database.run("change_member", name=name, changes=changes)
+    members.change(name, **changes)
 
 
 def _new_token() -> str:

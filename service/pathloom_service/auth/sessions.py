@@ -12,7 +12,7 @@ import threading
 from pathloom.errors import AuthenticationError
 from pathloom_service.auth.members import FIRST_ADMIN, Member
 from pathloom_service.settings import settings
-from pathloom_service.store import database
+from pathloom_service.store import members
 
 SESSION_SECONDS = 30 * 24 * 3600
 LINK_SECONDS = 600
@@ -49,24 +49,18 @@ def member_of(secret: str) -> Member:
 
 
 def end(secret: str) -> None:
-    database.run("close_session", hash=_hash(secret))
+    members.close_session(_hash(secret))
 
 
 def _open(member: Member, secret: str, is_link: bool) -> str:
-    token_hash = database.run("credential", member=member.name)[0]["token_hash"]
-    database.run(
-        "open_session",
-        hash=_hash(secret),
-        member=member.name,
-        seal=_seal(secret, member.name, token_hash),
-        is_link=is_link,
-        seconds=LINK_SECONDS if is_link else SESSION_SECONDS,
-    )
+    seal = _seal(secret, member.name, members.token_hash(member.name))
+    seconds = LINK_SECONDS if is_link else SESSION_SECONDS
+    members.open_session(_hash(secret), member.name, seal, is_link, seconds)
     return secret
 
 
 def _find(secret: str, is_link: bool) -> Member:
-    for row in database.run("find_session", hash=_hash(secret), is_link=is_link) if secret else ():
+    for row in members.sessions(_hash(secret), is_link) if secret else ():
         if hmac.compare_digest(row["seal"], _seal(secret, row["name"], row["token_hash"])):
             return Member(row["name"], row["role"])
     raise AuthenticationError("This sign-in has ended. Sign in again.")

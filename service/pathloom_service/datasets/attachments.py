@@ -15,7 +15,7 @@ from pathloom_service.auth.members import Member
 from pathloom_service.datasets import naming
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.storing import keep
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 KIND = "experiment"
 # Two members may bring the same table, or two tables of one name, at the same moment.

@@ -35,5 +35,5 @@ class Catalog(Source[Version]):
             raise InputError(f"Job {job['id']} has no interactome.")
         if all(each.id != wanted for each in self.versions):
             older = datasets.by_id(wanted)
-            self.versions = (*(each for each in self.versions if each.claim != older.claim), older)
+            self.versions = (*(each for each in self.versions if each.key != older.key), older)
         return Knowledge(self, job["interactome"])

@@ -10,9 +10,9 @@ from pathloom_service.auth.members import Member
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.store import contributions, datasets, naming
 from pathloom_service.store.contributions import Contribution
-from pathloom_service.store.database import Row
 from pathloom_service.store.datasets import Version
 from pathloom_service.store.graph import write_dataset
+from pathloom_service.store.records import Row
 
 
 def keep(
@@ -30,7 +30,7 @@ def keep(
     """
     checksum = content.checksum
     new = Version(datasets.new_id(), kind, content.name, options.organism, checksum, member.name)
-    old = next((each for each in catalog.scan(kind) if each.claim == new.claim), None)
+    old = next((each for each in catalog.scan(kind) if each.key == new.key), None)
     changed = old is None or (old.checksum, old.organism) != (checksum, new.organism)
     if changed:
         before = contributions.of(old) if old else []

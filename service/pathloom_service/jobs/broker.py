@@ -14,8 +14,8 @@ from kombu.exceptions import OperationalError
 
 from pathloom.errors import InputError
 from pathloom_service.settings import settings
-from pathloom_service.store import database
-from pathloom_service.store.database import Row
+from pathloom_service.store import queued
+from pathloom_service.store.records import Row
 
 TASK = "pathloom.run_job"
 QUEUE = "pathloom"
@@ -68,13 +68,11 @@ def dispatch(jobs: Iterable[str]) -> None:
     """Send a message for each of these jobs that can run. What is lost, the sweeper sends again."""
     if not (ids := list(jobs)):
         return
-    runnable = database.run("runnable_jobs", ids=ids)
+    runnable = queued.runnable(ids)
     with suppress(*BROKER_ERRORS), celery().producer_or_acquire() as producer:
-        for job in runnable:
-            delivery = f"{job['id']}.{secrets.token_hex(4)}"
-            celery().send_task(
-                TASK, [job["id"]], task_id=delivery, priority=job["priority"], producer=producer
-            )
+        for job, priority in runnable.items():
+            delivery = f"{job}.{secrets.token_hex(4)}"
+            celery().send_task(TASK, [job], task_id=delivery, priority=priority, producer=producer)
 
 
 def offer_short(job: str) -> None:

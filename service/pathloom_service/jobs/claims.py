@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from pathloom_service.store.claims import Pair
 from pathloom_service.store.records import ENDED, State
-
-# A job's id and a member's name.
-Pair = tuple[str, str]
 
 
 class Stake(NamedTuple):

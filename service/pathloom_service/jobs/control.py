@@ -1,7 +1,6 @@
 """Cancel, delete and annotate jobs. Each acts on the member's own claim."""
 
 import threading
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated, TypedDict
 
@@ -11,10 +10,10 @@ from pathloom.analysis.declaring import all_analyses
 from pathloom.errors import ConflictError, ForbiddenError, UnavailableError, listed
 from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
-from pathloom_service.jobs import broker, claims
-from pathloom_service.jobs.claims import Graph, Node, Pair, Stake
-from pathloom_service.store import database, jobs
-from pathloom_service.store.database import Transaction
+from pathloom_service.jobs import broker
+from pathloom_service.jobs.claims import Graph, Node, Stake, to_cancel, to_delete
+from pathloom_service.store import claims, jobs
+from pathloom_service.store.claims import Pair
 from pathloom_service.store.records import Claimant, JobRecord, State
 
 Note = Annotated[str, Field(max_length=10_000)]
@@ -60,17 +59,9 @@ def edited(shown: Claimant, note: str, tags: str) -> Annotation:
 
 def annotate(member: Member, job: str, change: Annotation) -> JobRecord:
     """Change the member's note and tags. An admin who has no claim changes the owner's."""
-    claim = {"job": job, "member": _claimants(member, jobs.describe(job), "annotate")[0]}
-    tags = {"add_tags": list(dict.fromkeys(change.add_tags)), "remove_tags": change.remove_tags}
-
-    def work(transaction: Transaction) -> None:
-        transaction.run("change_tags", **claim, **tags)
-        if change.note is not None:
-            note = {"author": member.name, "text": change.note, "only_new": False}
-            transaction.run("add_note", **claim, **note)
-        transaction.run("show_first_claims", ids=[job])
-
-    database.atomically(work)
+    claim = job, _claimants(member, jobs.describe(job), "annotate")[0]
+    added = list(dict.fromkeys(change.add_tags))
+    claims.annotate(claim, member.name, change.note, added, change.remove_tags)
     return jobs.describe(job)
 
 
@@ -81,15 +72,10 @@ def cancel(member: Member, job: str) -> JobRecord:
         names = _claimants(member, found, "cancel")
         if found["state"] in (State.SUCCEEDED, State.FAILED):
             raise ConflictError(f"Job {job} has already {found['state']}.")
-        marked, stopped = claims.to_cancel(_around([job]), [(job, name) for name in names])
+        marked, stopped = to_cancel(_around([job]), [(job, name) for name in names])
         if member.name not in names:
             stopped.append(job)
-
-        def work(transaction: Transaction) -> None:
-            transaction.run("cancel_jobs", ids=stopped, reason=f"Cancelled by {member.name}.")
-            transaction.run("cancel_claims", claims=list(marked))
-
-        database.atomically(work)
+        claims.cancel(marked, stopped, f"Cancelled by {member.name}.")
     _announce([job, *stopped])
     return jobs.describe(job)
 
@@ -98,15 +84,15 @@ def preview_deletion(member: Member, job: str) -> Deletion:
     """What ``delete`` would remove, and what it would keep for whom. Nothing changes."""
     given = _deleted_claims(member, job)
     graph = _around([job])
-    return _described(job, graph, *claims.to_delete(graph, given))
+    return _described(job, graph, *to_delete(graph, given))
 
 
 def delete(member: Member, job: str) -> Deletion:
     """Give up a claim. The job goes if no one else has one, and no other job reads it."""
     with claiming:
         given = _deleted_claims(member, job)
-        leaving, doomed = claims.to_delete(graph := _around([job]), given)
-        _release(leaving, doomed)
+        leaving, doomed = to_delete(graph := _around([job]), given)
+        claims.release(leaving, doomed)
     _clear_after(doomed)
     return _described(job, graph, leaving, doomed)
 
@@ -118,34 +104,23 @@ def delete_all(ids: list[str], members: set[str]) -> None:
         given = [
             (job, name) for job in graph.keys() & ids for name in members & {*graph[job].claims}
         ]
-        leaving, doomed = claims.to_delete(graph, given)
-        _release(leaving, doomed)
+        leaving, doomed = to_delete(graph, given)
+        claims.release(leaving, doomed)
     _clear_after(doomed)
 
 
-def clear_discarded() -> None:
-    """Remove deleted jobs' results from the graph."""
-    while ids := database.run("discarded_jobs", limit=AT_ONCE)[0]["ids"]:
-        _clear(ids)
-
-
-def _acting_for(member: Member, claimants: Iterable[str]) -> list[str]:
-    """Whose claims a member's action concerns: their own, or for an admin without one, all."""
-    names = list(claimants)
-    return [member.name] if member.name in names else names if member.has("admin") else []
-
-
 def _claimants(member: Member, job: JobRecord, action: str) -> list[str]:
+    """Whose claims a member's action concerns: their own, or for an admin without one, all."""
     member.require("member", f"{action} jobs")
     if not job["claims"]:
         raise ConflictError(
             f"Job {job['id']} has been deleted. Its result is kept only while other jobs read it."
         )
-    if names := _acting_for(member, (claim["member"] for claim in job["claims"])):
-        return names
-    submitters = listed(claim["member"] for claim in job["claims"])
+    names = [claim["member"] for claim in job["claims"]]
+    if member.name in names or member.has("admin"):
+        return [member.name] if member.name in names else names
     raise ForbiddenError(
-        f"Only those who submitted job {job['id']} ({submitters}) or an admin can {action} it."
+        f"Only those who submitted job {job['id']} ({listed(names)}) or an admin can {action} it."
     )
 
 
@@ -159,8 +134,7 @@ def _around(roots: list[str]) -> Graph:
 
     def fetch(ids: set[str]) -> None:
         if missing := list(ids - graph.keys()):
-            (found,) = database.run("related_jobs", ids=missing)
-            for job, kind, state, held, *links in found["jobs"]:
+            for job, kind, state, held, *links in claims.related(missing):
                 stakes = {name: Stake(*terms) for name, *terms in held}
                 graph[job] = Node(stakes, State(state), kind in questions, *links)
 
@@ -177,31 +151,12 @@ def _around(roots: list[str]) -> Graph:
     return graph
 
 
-def _release(leaving: set[Pair], doomed: list[str]) -> None:
-    gone = set(doomed)
-    removed = [pair for pair in leaving if pair[0] not in gone]
-
-    def work(transaction: Transaction) -> None:
-        transaction.run("discard_jobs", ids=doomed)
-        if removed:
-            transaction.run("remove_claims", claims=removed)
-            transaction.run("show_first_claims", ids=list({job for job, _ in removed}))
-
-    database.atomically(work)
-
-
 def _clear_after(doomed: list[str]) -> None:
     _announce(doomed)
     if len(doomed) <= AT_ONCE:
         # Clearing is itself a large write. While the disk is short, it is left to the sweeper.
         with suppress(UnavailableError):
-            _clear(doomed)
-
-
-def _clear(ids: list[str]) -> None:
-    for job in ids:
-        database.run("clear_job", job=job)
-    database.run("mark_untidy")
+            claims.clear(doomed)
 
 
 def _announce(ended: list[str]) -> None:

@@ -1,77 +1,30 @@
-"""Store a submission's new jobs, and the member's claims on those that it reuses."""
+"""Turn a submission's plans into the jobs that are stored."""
 
 import json
-from dataclasses import dataclass
 from typing import Any
 
 from pathloom.analysis.declaring import find_analysis
 from pathloom.analysis.planning import Plan
 from pathloom.runtime.release import __version__
-from pathloom_service.auth.members import Member
-from pathloom_service.jobs import broker, pins
-from pathloom_service.jobs.control import AT_ONCE
+from pathloom_service.jobs import broker
 from pathloom_service.jobs.reuse import Wanted
-from pathloom_service.store import database, snapshots
-from pathloom_service.store.database import Row, Transaction
+from pathloom_service.release import own_code
+from pathloom_service.store import queued
+from pathloom_service.store.creation import NewJobs, Order, store
+from pathloom_service.store.records import Row
 from pathloom_service.store.snapshots import Snapshot
 
 
-@dataclass(frozen=True)
-class Order:
-    member: Member
-    # The job that was asked for. The others are its parts.
-    whole: str
-    new: list[Wanted]
-    reused: list[str]
-    note: str | None
-    tags: list[str]
-
-
-def store(order: Order, snapshot: Snapshot) -> list[str]:
-    """Store it all or nothing. Returns the jobs that need a message to the workers."""
-    member, new = order.member.name, order.new
-    links = [[part.id, "IN_BATCH", job.id] for job in new for part in job.parts]
-    links += [[job.id, "USES", used] for job in new for used in job.plan.uses]
-    links += [[job.id, "AUGMENTS", job.plan.augments] for job in new if job.plan.augments]
-    ahead = database.run("backlog", owner=member)[0]["jobs"]
-    resolutions = _Resolutions()
+def create(order: Order, new: list[Wanted], reused: list[str], snapshot: Snapshot) -> list[str]:
+    """Returns the jobs that need a message to the workers."""
+    links = [(part.id, "IN_BATCH", job.id) for job in new for part in job.parts]
+    links += [(job.id, "USES", used) for job in new for used in job.plan.uses]
+    links += [(job.id, "AUGMENTS", job.plan.augments) for job in new if job.plan.augments]
+    ahead, resolutions = queued.backlog(order.member), _Resolutions()
     rows = [_row(job, priority(ahead + at), resolutions) for at, job in enumerate(new)]
-    reused = [{"id": job, "priority": priority(ahead + at)} for at, job in enumerate(order.reused)]
-    claim = {"member": member, "whole": order.whole, "holds": order.member.has("member")}
-    claim["tags"] = sorted(set(order.tags))
-
-    def work(transaction: Transaction) -> list[str]:
-        due = [job.id for job in new]
-        if new:
-            snapshots.pin(transaction, snapshot)
-            shared = {"snapshot": snapshot.id, "version": __version__, "code": pins.own_code()}
-            transaction.write(
-                "create_jobs",
-                len(rows),
-                jobs=rows,
-                shared=shared,
-                resolutions=resolutions.stored,
-                **claim,
-            )
-            transaction.run("link_terminals", ids=due[:AT_ONCE])
-        if links:
-            transaction.write("link_jobs", len(links), links=links)
-        if reused:
-            due[:0] = transaction.write("add_claims", len(reused), jobs=reused, **claim)["hastened"]
-        if order.note:
-            note = {"author": member, "text": order.note, "only_new": True}
-            transaction.run("add_note", member=member, job=order.whole, **note)
-        if reused or order.note:
-            transaction.run("show_first_claims", ids=[order.whole, *order.reused])
-        return due
-
-    return database.atomically(work)
-
-
-def link_terminals() -> None:
-    """Join the jobs of large batches to their sources and targets, which submission left undone."""
-    while ids := database.run("unlinked_jobs", limit=4 * AT_ONCE)[0]["ids"]:
-        database.run("link_terminals", ids=ids)
+    shared = {"version": __version__, "code": own_code()}
+    priorities = {job: priority(ahead + at) for at, job in enumerate(reused)}
+    return store(order, NewJobs(rows, resolutions.stored, shared, links, snapshot), priorities)
 
 
 def priority(ahead: int) -> int:

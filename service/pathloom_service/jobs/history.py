@@ -10,9 +10,8 @@ from pydantic import Field
 from pathloom.model.parameters import Parameters
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import queue
-from pathloom_service.store import database, jobs
-from pathloom_service.store.database import Row
-from pathloom_service.store.records import JobRecord, State
+from pathloom_service.store import finding, jobs
+from pathloom_service.store.records import JobRecord, Row, State
 
 LEAST_SIMILARITY = 0.5
 
@@ -61,25 +60,23 @@ def search(wanted: Search) -> list[JobRecord]:
     if wanted.batch:
         narrowing.append(set(jobs.request(wanted.batch)["parts"]))
     if wanted.uses:
-        narrowing.append({row["id"] for row in database.run("jobs_using", job=wanted.uses)})
+        narrowing.append(finding.jobs_using(wanted.uses))
     if wanted.similar_to:
         inputs = jobs.request(wanted.similar_to)["inputs"]
         sources, targets = (list(inputs.get(role) or ()) for role in ("sources", "targets"))
         alike = similar(jobs.describe(wanted.similar_to)["organism"], sources, targets, 10_000)
         narrowing.append({job["id"] for job in alike} - {wanted.similar_to})
     first, last = wanted.since or date(2000, 1, 1), wanted.until or date(9000, 1, 1)
-    rows = database.run(
-        "search_jobs",
-        **wanted.model_dump(mode="json", exclude={"since", "until"}),
-        words=[
+    filters = wanted.model_dump(mode="json") | {
+        "words": [
             {**parsed_word(word), "jobs": dict.fromkeys(_with_protein(word), True)}
             for word in words_in(wanted.text or "")
         ],
-        since=datetime.combine(first, time(), UTC),
-        until=datetime.combine(last + timedelta(days=1), time(), UTC),
-        among=list(set.intersection(*narrowing)) if narrowing else None,
-    )
-    return queue.with_places(jobs.describe_all([row["id"] for row in rows]))
+        "since": datetime.combine(first, time(), UTC),
+        "until": datetime.combine(last + timedelta(days=1), time(), UTC),
+        "among": list(set.intersection(*narrowing)) if narrowing else None,
+    }
+    return queue.with_places(jobs.describe_all(finding.jobs(filters)))
 
 
 def words_in(text: str) -> list[str]:
@@ -104,23 +101,14 @@ def parsed_word(word: str) -> Row:
 
 
 def _with_protein(name: str) -> set[str]:
-    names = [*protein_ids(name), name.upper()]
-    return set(database.run("jobs_with_protein", names=names)[0]["ids"])
+    return finding.jobs_with_protein([*protein_ids(name), name.upper()])
 
 
 def similar(
     organism: str | None, sources: list[str], targets: list[str], limit: int = 5
 ) -> list[JobRecord]:
     """Jobs with much the same terminals, most alike first, each with its ``similarity``."""
-    rows = database.run(
-        "similar_jobs",
-        organism=organism,
-        sources=sources,
-        targets=targets,
-        least=LEAST_SIMILARITY,
-        limit=limit,
-    )
-    similarity = {row["id"]: row["similarity"] for row in rows}
+    similarity = finding.similar_jobs(organism, sources, targets, LEAST_SIMILARITY, limit)
     return [
         {**job, "similarity": similarity[job["id"]]} for job in jobs.describe_all(list(similarity))
     ]

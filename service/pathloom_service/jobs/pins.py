@@ -12,10 +12,10 @@ from pathloom.methods.registry import all_methods
 from pathloom.runtime.plugins import ENTRY_POINT_GROUP
 from pathloom.runtime.release import __version__, source_digest
 from pathloom_service.datasets.catalog import Catalog
+from pathloom_service.release import own_code
 from pathloom_service.store import jobs, snapshots
-from pathloom_service.store.database import Row
 from pathloom_service.store.jobs import Attempt
-from pathloom_service.store.records import JobRecord
+from pathloom_service.store.records import JobRecord, Row
 from pathloom_service.store.snapshots import EVERYTHING, Snapshot
 
 # Every result is shown with these, so every job pins them, whether or not it read them.
@@ -38,6 +38,16 @@ def changed_code(attempt: Attempt) -> Row:
     return {**ran, "fingerprint": None}
 
 
+def described(job: str) -> list[Row]:
+    """The versions of datasets that a job pins, and whether each is still ``current``."""
+    current = {each.id for each in Catalog().versions}
+    shown = ("kind", "name", "organism", "version", "checksum")
+    return [
+        {**{name: getattr(each, name) for name in shown}, "current": each.id in current}
+        for each in snapshots.find(jobs.describe(job)["snapshot"]).versions
+    ]
+
+
 def knowledge_as_run(job: JobRecord) -> Knowledge:
     """A job's interactome, with what the lab knew when the job was submitted."""
     return Catalog(snapshots.find(job["snapshot"]).versions).knowledge_of(job)
@@ -50,11 +60,6 @@ def interactions_as_run(job: JobRecord) -> pd.DataFrame:
     networks = [None if signed is None else knowledge.get("interactome", signed), knowledge.network]
     tables = [each.interactions for each in dict.fromkeys(networks) if each]
     return pd.concat(tables, ignore_index=True)
-
-
-def own_code() -> str:
-    """A digest of all the code of Pathloom that can shape a result."""
-    return source_digest("pathloom", "pathloom_service.datasets", "pathloom_service.jobs")
 
 
 def note_code() -> None:

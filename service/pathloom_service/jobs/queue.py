@@ -5,17 +5,16 @@ from contextlib import suppress
 
 from pathloom.analysis.declaring import all_analyses
 from pathloom_service.jobs import broker
-from pathloom_service.store import database, space
-from pathloom_service.store.database import Row
-from pathloom_service.store.records import JobRecord
+from pathloom_service.store import queued, space
+from pathloom_service.store.records import JobRecord, Row
 
 
 def waiting() -> list[Row]:
     """The jobs that lack only a free process, in the order in which they will get one."""
     if not (sent := broker.jobs_with_messages()):
         return []
-    queued = {row["id"]: row for row in database.run("waiting_jobs")}
-    return [queued[job] for job in sent if job in queued]
+    stored = {row["id"]: row for row in queued.waiting()}
+    return [stored[job] for job in sent if job in stored]
 
 
 def with_places(records: list[JobRecord]) -> list[JobRecord]:
@@ -44,7 +43,7 @@ def short_candidates(waiting: list[Row], tried: Collection[str]) -> Iterator[str
     """Every question, and then the next job of each member who has none running."""
     questions = {kind.name for kind in all_analyses().values() if kind.is_question}
     yield from (job["id"] for job in waiting if job["kind"] in questions and job["id"] not in tried)
-    served = set(database.run("busy_owners")[0]["owners"])
+    served = queued.busy_owners()
     for job in waiting:
         if job["kind"] not in questions and job["owner"] not in served:
             served.add(job["owner"])

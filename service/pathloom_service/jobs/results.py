@@ -42,7 +42,7 @@ def fetch(job: str, today: bool = False) -> Fetched:
     if find_analysis(record["kind"]).is_network:
         result = network_result(record, today=today)
         return Fetched(True, result.tables, result.summary)
-    stored = jobs.outcome(job)
+    stored = jobs.output(job)
     symbols = pins.knowledge_as_run(record).symbols if record["interactome"] else {}
     tables = {name: with_symbols(table, symbols) for name, table in stored.tables.items()}
     if today:

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from pathloom.analysis.planning import Plan
-from pathloom_service.jobs.pins import own_code
+from pathloom_service.release import own_code
+from pathloom_service.store.creation import Stored
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -32,15 +32,6 @@ class Wanted:
         for part in self.parts:
             yield from part.walk()
         yield self
-
-
-class Stored(NamedTuple):
-    """A job that has a result or may yet get one."""
-
-    id: str
-    fingerprint: str
-    snapshot: str
-    parts: list[str]
 
 
 def fingerprinted(whole: Plan, plugins_of: Callable[[Plan], list[str]]) -> Wanted:

@@ -12,8 +12,8 @@ from pathloom_service.jobs import pins
 from pathloom_service.jobs.stored_runs import StoredRuns
 from pathloom_service.store import snapshots
 from pathloom_service.store.graph import write_for_job
-from pathloom_service.store.jobs import Attempt, Outcome
-from pathloom_service.store.results import network_outcome
+from pathloom_service.store.jobs import Attempt, Output
+from pathloom_service.store.results import network_output
 
 
 class _Pinned(Catalog):
@@ -29,7 +29,7 @@ class _Pinned(Catalog):
         keep(member, kind, content, unstated, Catalog(), holder, options.origin)
 
 
-def run(attempt: Attempt) -> Outcome:
+def run(attempt: Attempt) -> Output:
     catalog, runs = _Pinned(attempt), StoredRuns()
     request = find_analysis(attempt.kind).request.parse(attempt.inputs, attempt.kind)
     runs.find_all(
@@ -38,12 +38,12 @@ def run(attempt: Attempt) -> Outcome:
     results = Results(runs.find, [], runs.find_all(attempt.parts), attempt.id, list(attempt.notes))
     found = perform(attempt.kind, request, catalog.knowledge(None), results)
     if isinstance(found, Result):
-        outcome = network_outcome(found, attempt.organism)
+        output = network_output(found, attempt.organism)
     else:
-        outcome = Outcome(found.tables, found.summary)
-    outcome.writes += (
+        output = Output(found.tables, found.summary)
+    output.writes += (
         write_for_job(each, attempt.organism) for each in request.links(found, results)
     )
-    outcome.properties |= request.properties(found) | pins.changed_code(attempt)
-    outcome.snapshot = snapshots.find(attempt.snapshot).narrowed(catalog.lookups)
-    return outcome
+    output.properties |= request.properties(found) | pins.changed_code(attempt)
+    output.snapshot = snapshots.find(attempt.snapshot).narrowed(catalog.lookups)
+    return output

@@ -51,7 +51,7 @@ class StoredRun(Run):
     def found(self) -> Any:
         if find_analysis(self.kind).is_network:
             return jobs.result(self.id)
-        stored = jobs.outcome(self.id)
+        stored = jobs.output(self.id)
         return Findings(stored.tables, stored.summary)
 
     @cached_property

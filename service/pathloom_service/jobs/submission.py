@@ -18,9 +18,9 @@ from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker, control, creation, pins, reuse
 from pathloom_service.jobs.stored_runs import StoredRuns
 from pathloom_service.settings import settings
-from pathloom_service.store import database, jobs, snapshots
-from pathloom_service.store.database import Row
-from pathloom_service.store.records import Submitted
+from pathloom_service.store import finding, jobs, snapshots
+from pathloom_service.store.creation import Order, equal_jobs
+from pathloom_service.store.records import Row, Submitted
 from pathloom_service.store.snapshots import Snapshot, VanishedError
 
 
@@ -81,8 +81,7 @@ def submit_again(member: Member, job: str, today: bool = False) -> Submitted:
     if today:
         return submit(member, record["kind"], {**asked, "force": True})
 
-    pinned = (snapshots.find(each) for each in database.run("job_snapshots", job=job)[0]["ids"])
-    versions = {each.claim: each for snapshot in pinned for each in snapshot.versions}
+    versions = {each.key: each for snapshot in snapshots.of_job(job) for each in snapshot.versions}
     catalog = Catalog(versions.values())
     plan = resolve(record["kind"], asked, catalog)
     if record["snapshot"] == snapshots.UPGRADE:
@@ -118,9 +117,7 @@ def _require_same_proteins(job: str, plan: Plan) -> None:
 
 
 def _store(member: Member, plan: Plan, catalog: Catalog, envelope: Envelope) -> Submitted:
-    @cache
-    def methods_of(read: tuple[str, ...]) -> list[str]:
-        return database.run("job_methods", ids=read)[0]["methods"]
+    methods_of = cache(finding.methods_of)
 
     def plugins_of(each: Plan) -> list[str]:
         # A job that reads another, as doubt does, may run that job's method.
@@ -134,22 +131,18 @@ def _store(member: Member, plan: Plan, catalog: Catalog, envelope: Envelope) -> 
         catalog, [plan.knowledge.organism] if plan.has_interactome else []
     )
     with control.claiming:
-        stored = [] if envelope.force else _stored([job.fingerprint for job in wanted])
+        stored = [] if envelope.force else equal_jobs([job.fingerprint for job in wanted])
         new, reused = reuse.identify(
             whole, stored, lambda pinned: snapshots.holds_for(pinned, catalog.versions)
         )
-        order = creation.Order(member, whole.id, new, reused, envelope.note, envelope.tags)
-        due = creation.store(order, snapshot)
+        tags = sorted(set(envelope.tags))
+        order = Order(member.name, whole.id, member.has("member"), envelope.note, tags)
+        due = creation.create(order, new, reused, snapshot)
     _send(due[: control.AT_ONCE])
     described = jobs.describe(whole.id)
     if rest := due[control.AT_ONCE :]:
         threading.Thread(target=_send, args=(rest,), daemon=True).start()
     return Submitted(**described, reused=not new, verdicts=plan.verdicts, notes=plan.notes)
-
-
-def _stored(fingerprints: list[str]) -> list[reuse.Stored]:
-    (found,) = database.run("equal_jobs", fingerprints=fingerprints)
-    return [reuse.Stored(*each) for each in found["jobs"]]
 
 
 def _send(ids: list[str]) -> None:

@@ -9,12 +9,11 @@ import structlog
 
 from pathloom.errors import UnavailableError
 from pathloom_service.datasets import naming
-from pathloom_service.jobs import broker, control, creation, queue
+from pathloom_service.jobs import broker, queue
 from pathloom_service.settings import settings
-from pathloom_service.store import database, datasets, space, tenancy
+from pathloom_service.store import claims, creation, datasets, queued, space, tenancy
 
 SWEEP_SECONDS = 1
-SILENCE = "Its worker stopped answering."
 
 log = structlog.get_logger()
 
@@ -36,15 +35,10 @@ class JobSweeper:
             raise
 
     def _release_lost(self) -> None:
-        limits, deaths = settings(), broker.take_deaths()
-        released = database.run(
-            "release_lost_jobs",
-            deaths=deaths,
-            # No one could renew a lease while the database was down.
-            expire=time.monotonic() - self._database_up_since > limits.lease_seconds,
-            max_attempts=limits.max_attempts,
-            silence=SILENCE,
-        )
+        deaths = broker.take_deaths()
+        # No one could renew a lease while the database was down.
+        expire = time.monotonic() - self._database_up_since > settings().lease_seconds
+        released = queued.release_lost(deaths, expire)
         for job in released:
             log.warning(
                 "job lost its worker", job=job["id"], state=job["state"], reason=job["reason"]
@@ -60,22 +54,22 @@ class JobSweeper:
                 self._note_false_start(delivered, reason)
 
     def _note_false_start(self, job: str, reason: str) -> None:
-        """A message that fails before its job is claimed spends no attempt, so count it here."""
+        """A message that fails before its job is started spends no attempt, so count it here."""
         self._false_starts[job] += 1
         if (count := self._false_starts[job]) >= settings().max_attempts:
             reason = f"No worker could start it, in {count} tries. {reason}"
-            database.run("fail_unstarted_job", job=job, reason=reason)
+            queued.fail_unstarted(job, reason)
             broker.announce_ending(job)
 
     def _resend(self) -> None:
-        queued = database.run("queued_jobs")[0]["ids"]
-        sent = broker.jobs_with_messages() if queued else {}
-        unsent = [job for job in queued if job not in sent]
-        # A job is briefly without a message as it is sent and as it is claimed, so look twice.
+        ids = queued.ids()
+        sent = broker.jobs_with_messages() if ids else {}
+        unsent = [job for job in ids if job not in sent]
+        # A job is briefly without a message as it is sent and as it starts, so look twice.
         lost = [job for job in unsent if job in self._unsent]
         self._unsent = set(unsent).difference(lost)
         broker.dispatch(lost)
-        if not queued:
+        if not ids:
             self._false_starts.clear()
 
     def _offer_short_work(self) -> None:
@@ -84,7 +78,7 @@ class JobSweeper:
             for job in list(queue.short_candidates(waiting, self._offered)):
                 broker.offer_short(job)
                 self._offered.add(job)
-        elif self._offered and not database.run("busy_owners")[0]["owners"]:
+        elif self._offered and not queued.busy_owners():
             self._offered.clear()
 
 
@@ -104,7 +98,7 @@ def _report_shortage() -> None:
 
 def start(stop: threading.Event) -> None:
     # Removing a large load takes a while, and jobs must not wait for that.
-    of_jobs = (JobSweeper(), creation.link_terminals, control.clear_discarded)
+    of_jobs = (JobSweeper(), creation.link_terminals, claims.clear_discarded)
     for sweep in (*of_jobs, _sweep_datasets, _name_proteins, _report_shortage):
         threading.Thread(target=_repeat, args=(sweep, stop), daemon=True).start()
 

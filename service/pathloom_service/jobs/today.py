@@ -11,8 +11,7 @@ from pathloom.analysis.curation import curation_of
 from pathloom.analysis.observations import observed, touching
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom_service.datasets.catalog import Catalog
-from pathloom_service.store.database import Row
-from pathloom_service.store.records import JobRecord
+from pathloom_service.store.records import JobRecord, Row
 
 Tables = dict[str, pd.DataFrame]
 

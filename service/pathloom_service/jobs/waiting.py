@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from pathloom_service.jobs import broker, queue
 from pathloom_service.store import jobs
-from pathloom_service.store.records import JobRecord
+from pathloom_service.store.records import ENDED, JobRecord
 
 # News from Redis wakes a waiter at once; this bounds the delay when the news is lost.
 POLL_SECONDS = 1.0
@@ -38,7 +38,7 @@ async def wait_for(job: str, seconds: float) -> JobRecord:
         while True:
             news.clear()
             found = await run_in_threadpool(jobs.describe, job)
-            if found["state"] in jobs.ENDED:
+            if found["state"] in ENDED:
                 return queue.with_places([found])[0]
             if clock() >= deadline:
                 return (await run_in_threadpool(queue.with_places, [found]))[0]

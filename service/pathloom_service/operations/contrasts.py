@@ -15,8 +15,9 @@ from pathloom_service.auth.members import Member
 from pathloom_service.datasets import attachments
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import submission
-from pathloom_service.operations import Row, loading
+from pathloom_service.operations import loading
 from pathloom_service.operations.uploads import Uploads, read_upload
+from pathloom_service.store.records import Row
 
 
 class TableReading(reading_model("measurements")):  # type: ignore[misc]

@@ -15,9 +15,8 @@ from pathloom.model.pairs import by_pair
 from pathloom.model.pathway import Pathway
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import pins
-from pathloom_service.store import database, jobs
-from pathloom_service.store.database import Row
-from pathloom_service.store.records import JobRecord, ListedJob
+from pathloom_service.store import finding, jobs
+from pathloom_service.store.records import JobRecord, ListedJob, Row
 
 MOST_JOBS = 8
 MOST_TERMINALS = 3
@@ -45,7 +44,6 @@ def of_protein(job: JobRecord, protein: str, partners: list[str]) -> Row:
     """Its names, pathways and locations, its ``pairs`` with partners, and the ``other_jobs``."""
     knowledge = pins.knowledge_as_run(job)
     (named,) = knowledge.names.describe([protein]).to_dict("records")
-    today = database.run("describe_proteins", organism=job["organism"], ids=[protein])
     return {
         "id": protein,
         "symbol": knowledge.symbols.get(protein, named["symbol"]) or protein,
@@ -53,7 +51,7 @@ def of_protein(job: JobRecord, protein: str, partners: list[str]) -> Row:
         "pathways": _titles(
             each for each in knowledge.pathways.values() if protein in each.proteins
         ),
-        "locations": today[0]["locations"] if today else [],
+        "locations": finding.Protein(job["organism"], protein).described().get("locations", []),
         "pairs": _pairs(job, protein, partners),
         "other_jobs": _other_jobs(job, protein, None),
     }
@@ -72,8 +70,7 @@ def listed_jobs(ids: list[str]) -> list[ListedJob]:
 def with_terminals(found: Sequence[JobRecord]) -> list[ListedJob]:
     """Jobs, with the first symbols of their ``sources`` and ``targets`` if they have no pathway."""
     ids = [job["id"] for job in found if not job["pathway"]]
-    rows = database.run("terminal_symbols", ids=ids, limit=MOST_TERMINALS) if ids else []
-    terminals = {row["id"]: row for row in rows}
+    terminals = finding.terminal_symbols(ids, MOST_TERMINALS)
     return [cast(ListedJob, {**job, **terminals.get(job["id"], {})}) for job in found]
 
 
@@ -123,14 +120,7 @@ def _titles(pathways: Iterable[Pathway]) -> list[Row]:
 
 def _other_jobs(job: JobRecord, protein: str, partner: str | None) -> Row:
     """Their ``count``, and the ``newest``, each with its ``rank`` by belief."""
-    found = database.run(
-        "jobs_predicting",
-        organism=job["organism"],
-        protein=protein,
-        partner=partner,
-        job=job["id"],
-        limit=MOST_JOBS,
-    )[0]
+    found = finding.Protein(job["organism"], protein).predicting_jobs(partner, job["id"], MOST_JOBS)
     newest = listed_jobs(found["newest"])
     for each in newest:
         each["rank"] = belief_rank(each["id"], protein, partner)

@@ -18,8 +18,7 @@ from pathloom_service.jobs import history
 from pathloom_service.operations import evidence
 from pathloom_service.operations.uploads import Uploads, read_upload
 from pathloom_service.store import jobs
-from pathloom_service.store.database import Row
-from pathloom_service.store.records import ListedJob
+from pathloom_service.store.records import ListedJob, Row
 
 # By the name of each. A workbook may have one of genes and one of sites.
 Tables = dict[str, Measurements]

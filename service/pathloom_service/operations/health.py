@@ -4,15 +4,15 @@ from contextlib import suppress
 
 from pathloom.errors import UnavailableError
 from pathloom_service.jobs import broker
-from pathloom_service.store import database, jobs, space
-from pathloom_service.store.database import Row
+from pathloom_service.store import migrations, queued, space
+from pathloom_service.store.records import Row, State
 
 
 def servers() -> Row:
     """Whether Neo4j and Redis answer, and how many workers do."""
     state: Row = {"neo4j": False, "redis": False, "workers": 0}
     with suppress(UnavailableError):
-        state["neo4j"] = bool(database.run("schema_version"))
+        state["neo4j"] = bool(migrations.stored_version())
     with suppress(*broker.BROKER_ERRORS):
         state.update(workers=broker.count_workers(), redis=True)
     return state
@@ -23,5 +23,5 @@ def disk_shortage() -> str | None:
 
 
 def jobs_by_state() -> dict[str, int]:
-    counts = {row["state"]: row["jobs"] for row in database.run("jobs_by_state")}
-    return {state: counts.get(state, 0) for state in ("queued", "running", *jobs.ENDED)}
+    counts = queued.count_by_state()
+    return {state: counts.get(state, 0) for state in State}

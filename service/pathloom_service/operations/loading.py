@@ -19,7 +19,7 @@ from pathloom_service.operations.rehearsal import rehearse
 from pathloom_service.operations.uploads import memory_cap
 from pathloom_service.settings import settings
 from pathloom_service.store import contributions, datasets
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 # Each reading may take its whole cap on memory.
 _reading = threading.Semaphore(2)

@@ -28,8 +28,8 @@ from pathloom_service.operations import loading
 from pathloom_service.operations.errors import describe_error, error_from
 from pathloom_service.operations.uploads import Uploads, megabytes
 from pathloom_service.settings import settings
-from pathloom_service.store import database, space
-from pathloom_service.store.database import Row
+from pathloom_service.store import migrations, space
+from pathloom_service.store.records import Row
 
 KEPT_RECORDS = 500
 NEWS_SECONDS = 0.01
@@ -102,7 +102,7 @@ def accept(member: Member, kind: str, uploads: Uploads, options: LoadOptions) ->
         member.require("member", "load data")
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         space.require(settings().min_free_mb + megabytes(uploads.files), _folder())
-        database.require_writable()
+        migrations.require_writable()
         (_folder() / load.id).mkdir()
         for file in uploads.files:
             shutil.move(file, _folder() / load.id)
@@ -192,7 +192,7 @@ def _through_outages(load: Load) -> Row:
     files = [_folder() / load.id / name for name in load.files]
     while True:
         try:
-            database.require_writable()
+            migrations.require_writable()
             load.state = "running"
             with listening(load.tell):
                 return loading.load(Member(load.owner, load.role), load.kind, files, options)

@@ -21,7 +21,7 @@ from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import history
 from pathloom_service.operations.uploads import Uploads, read_upload
 from pathloom_service.store import jobs, observations
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 MOSTLY = 0.8
 Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000)]
@@ -166,6 +166,7 @@ def search(wanted: Search) -> list[Row]:
 
 def withdraw(member: Member, given: Withdrawal) -> list[Row]:
     """Have observations count no longer. They stay on the record, and no finished job changes."""
+    member.require("member", "withdraw observations")
     ids = list(dict.fromkeys(given.ids))
     found = observations.search(ids=ids, withdrawn=True)
     if missing := sorted(set(ids) - set(found["id"])):

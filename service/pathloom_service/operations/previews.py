@@ -15,8 +15,8 @@ from pathloom.knowledge.registry import dataset_kinds, opened
 from pathloom.knowledge.resolving import Resolver
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import history, submission
-from pathloom_service.operations import ListedJob, evidence
-from pathloom_service.store.database import Row
+from pathloom_service.operations import evidence
+from pathloom_service.store.records import ListedJob, Row
 
 SUGGESTIONS = 6
 

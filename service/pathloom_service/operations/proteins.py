@@ -10,8 +10,8 @@ from pathloom.knowledge.knowledge import Knowledge
 from pathloom.model.protein_values import as_values
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.operations.evidence import belief_rank
-from pathloom_service.store import database, jobs
-from pathloom_service.store.database import Row
+from pathloom_service.store import finding, jobs
+from pathloom_service.store.records import Row
 
 MOST_JOBS = 50
 MOST_PARTNERS = 50
@@ -46,30 +46,23 @@ def about(name: str, interactome: str | None = None, job: str | None = None) -> 
         raise NotFoundError(f"No {knowledge.organism} protein is called {name!r}.")
     protein = verdict.protein
     # An interactome that was loaded before the names has other ids than the graph's nodes.
-    node = knowledge.names.resolve([protein])[0].protein or protein
-    where = {"organism": knowledge.organism, "protein": node}
-    unknown: Row = {
-        "id": protein,
-        "symbol": verdict.symbol,
-        "name": None,
-        "pathways": [],
-        "locations": [],
-    }
-    described = database.run("describe_proteins", organism=knowledge.organism, ids=[node])
-    predicted = database.run("jobs_adding_protein", limit=MOST_JOBS, **where)[0]
+    primary = knowledge.names.synonymous([protein]).get(protein, protein)
+    node = finding.Protein(knowledge.organism, primary)
+    unknown = {"id": protein, "symbol": verdict.symbol, "name": None}
+    predicted = node.adding_jobs(MOST_JOBS)
     for job in predicted["jobs"]:
         job["rank"] = belief_rank(job["id"], protein)
-    predicted["partners"] = database.run("predicted_partners", limit=MOST_PARTNERS, **where)
+    predicted["partners"] = node.partners(MOST_PARTNERS)
     seen = knowledge.observations()
     seen = seen[(seen["protein"] == protein) | (seen["partner"] == protein)]
     standing = observed(pd.DataFrame({"protein": [protein]}), seen)["observed"].iloc[0]
     return {
-        **(described[0] if described else unknown),
+        **(node.described() or {**unknown, "pathways": [], "locations": []}),
         "organism": knowledge.organism,
         "interactome": knowledge.interactome.name,
         "in_interactome": protein in knowledge.proteins,
         "predicted": predicted,
-        "measured": [*_in_jobs(where, protein), *_in_datasets(knowledge, protein)],
+        "measured": [*_in_jobs(node, protein), *_in_datasets(knowledge, protein)],
         "observed": {"standing": standing, "observations": seen.to_dict("records")},
     }
 
@@ -78,18 +71,13 @@ def _knowledge(interactome: str | None, job: str | None) -> Knowledge:
     return Catalog().knowledge_of(jobs.describe(job)) if job else Catalog().knowledge(interactome)
 
 
-def _in_jobs(where: Row, protein: str) -> Iterator[Row]:
-    yield from database.run("contrasts_of_protein", limit=MOST_VALUES, **where)
-    for row in database.run("jobs_given_protein", limit=MOST_JOBS, **where):
-        inputs = jobs.request(row["id"])["inputs"]
+def _in_jobs(node: finding.Protein, protein: str) -> Iterator[Row]:
+    yield from node.values(MOST_VALUES)
+    for job in node.given_jobs(MOST_JOBS):
+        inputs = jobs.request(job)["inputs"]
         for role in ("sources", "targets", "proteins"):
             if (value := as_values(inputs.get(role), role).get(protein)) is not None:
-                yield {
-                    "kind": "job",
-                    "name": row["id"],
-                    "what": f"one of its {role}",
-                    "value": value,
-                }
+                yield {"kind": "job", "name": job, "what": f"one of its {role}", "value": value}
 
 
 def _in_datasets(knowledge: Knowledge, protein: str) -> Iterator[Row]:

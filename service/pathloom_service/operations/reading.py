@@ -13,7 +13,7 @@ from pathloom.names import Names
 from pathloom.organisms import organism_named
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.operations.uploads import Uploads, read_upload
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 MOST_PASTED_CHARACTERS = 2_000_000
 

@@ -5,7 +5,7 @@ from pathloom.formats.exports import EXPORTS
 from pathloom.knowledge.registry import dataset_kinds
 from pathloom.methods.registry import all_methods
 from pathloom.model.questions import RECOMMENDED
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 
 def methods() -> list[Row]:

@@ -14,8 +14,8 @@ from pathloom.runtime.progress import announce
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker, control, results, submission
-from pathloom_service.store import database, jobs
-from pathloom_service.store.database import Row
+from pathloom_service.store import jobs, queued
+from pathloom_service.store.records import ENDED, Row
 
 # Between them they read the network, the names and all the knowledge that methods take unasked.
 METHODS = ("praug-pathlinker", "cascade")
@@ -46,7 +46,7 @@ def rehearse(member: Member, loaded: Row) -> None:
                 _ = curation_of(knowledge), knowledge.symbols
             if not any(answers):
                 return
-        if not database.run("busy_owners")[0]["owners"]:
+        if not queued.busy_owners():
             _run_and_delete(member, requests[0])
 
 
@@ -66,7 +66,7 @@ def _run_and_delete(member: Member, request: Row) -> None:
     ]
     try:
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while jobs.describe(job)["state"] not in jobs.ENDED and time.monotonic() < deadline:
+        while jobs.describe(job)["state"] not in ENDED and time.monotonic() < deadline:
             time.sleep(0.02)
         results.fetch(job)
     finally:

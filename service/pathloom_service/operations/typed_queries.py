@@ -7,7 +7,7 @@ from pathloom.errors import InputError, NotFoundError, listed
 from pathloom_service.jobs import history
 from pathloom_service.operations.queries import Parameter, Query, declared_in, typed_value
 from pathloom_service.schemas import as_json
-from pathloom_service.store import database
+from pathloom_service.store import finding
 
 MOST_PARAMETERS = 20
 _NOT_CODE = re.compile(r"""//.*|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`""")
@@ -74,7 +74,7 @@ def _as_sent(name: str, compared: set[str], otherwise: str) -> list[str]:
 
 def _proteins(name: str) -> list[tuple[str, str | None]]:
     """The id and symbol of each protein in the graph that goes by this name."""
-    found = database.run("proteins_called", names=[*history.protein_ids(name), name.upper()])
+    found = finding.proteins_called([*history.protein_ids(name), name.upper()])
     if not found:
         raise NotFoundError(f"No protein in the lab's graph is called {name!r}.")
-    return [(each["id"], each["symbol"]) for each in found]
+    return found

@@ -15,7 +15,7 @@ from pathloom_service.datasets import naming
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.storing import supersede
 from pathloom_service.jobs import control
-from pathloom_service.store import contributions, database, datasets
+from pathloom_service.store import contributions, datasets, migrations
 from pathloom_service.store.contributions import Contribution
 from pathloom_service.store.datasets import Version
 
@@ -104,7 +104,7 @@ def preview(member: Member, kind: str, name: str, asked: Removal) -> Preview:
 def delete(member: Member, kind: str, name: str, asked: Removal) -> None:
     """Take a dataset out of the lab. No job that stays changes, since each keeps what it read."""
     plan = _plan(member, kind, name, asked)
-    database.require_writable()
+    migrations.require_writable()
     everyones = plan.in_words(set(plan.work))
     if plan.left:
         if not plan.losing:

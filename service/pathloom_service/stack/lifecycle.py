@@ -35,7 +35,7 @@ class Status(BaseModel):
 
 
 def up(only: Sequence[str] | None = None, *, repair: bool = False) -> Status:
-    """Start what is not running, restart what has new settings, and wait until all is ready.
+    """Start what is not running, restart what has new settings or code, and await it all.
 
     With ``repair``, Neo4j may cut off the end of its log, which a full disk can leave torn.
     """

@@ -9,6 +9,7 @@ from pydantic import BaseModel, SecretStr
 
 from pathloom.errors import ConflictError
 from pathloom.runtime.home import home
+from pathloom_service.release import own_code
 from pathloom_service.settings import Settings
 from pathloom_service.stack import database, provision
 from pathloom_service.stack.state import LOOPBACK, State, folder, why_not_bindable, write_private
@@ -37,6 +38,7 @@ class Launch(BaseModel):
     folder: Path
     environment: dict[str, str] = {}
     files: dict[str, str] = {}
+    code: str | None = None
 
     @classmethod
     def read(cls, program: str) -> "Launch":
@@ -134,7 +136,8 @@ class Layout:
                 files={"redis.conf": text},
             )
         environment = _variables(self._given()) if program == UPKEEP else self.environment()
-        return Launch(command=module_command(program), folder=home(), environment=environment)
+        command = module_command(program)
+        return Launch(command=command, folder=home(), environment=environment, code=own_code())
 
 
 def _variables(values: dict[str, Any]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import pandas as pd
 import pyarrow as pa
 
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 CHUNK_BYTES = 4 << 20
 

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 
 from pathloom.errors import ConflictError
 from pathloom_service.store import database
-from pathloom_service.store.database import Row
 from pathloom_service.store.datasets import Version
+from pathloom_service.store.records import Row
 
 
 @dataclass(frozen=True)

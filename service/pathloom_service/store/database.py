@@ -21,9 +21,9 @@ from neo4j.exceptions import (
 from pathloom.errors import ConflictError, InputError, LimitError, UnavailableError
 from pathloom_service.settings import settings
 from pathloom_service.store import space
+from pathloom_service.store.records import Row
 from pathloom_service.store.statements import store_statements
 
-Row = dict[str, Any]
 Value = TypeVar("Value")
 
 DEADLOCK_PATIENCE_SECONDS = 120
@@ -109,6 +109,12 @@ def run(statement: str, /, **parameters: Any) -> list[Row]:
     return _retrying(lambda opened: Transaction(opened).run(statement, **parameters))
 
 
+def value(statement: str, /, **parameters: Any) -> Any:
+    """Run a statement that returns a single value."""
+    ((found,),) = (row.values() for row in run(statement, **parameters))
+    return found
+
+
 def atomically(work: Callable[[Transaction], Value]) -> Value:
     """Run ``work`` in one transaction. After a deadlock it is called again."""
 
@@ -117,12 +123,6 @@ def atomically(work: Callable[[Transaction], Value]) -> Value:
             return work(Transaction(transaction))
 
     return _retrying(attempt)
-
-
-def require_writable() -> None:
-    """Raise what a write would, if the database is down or its disk is nearly full."""
-    space.require(settings().min_free_mb)
-    run("schema_version")
 
 
 def is_clash(error: Neo4jError) -> bool:

@@ -13,7 +13,8 @@ from pathloom.knowledge.registry import dataset_kinds
 from pathloom.knowledge.sources import Dataset
 from pathloom.runtime.progress import announce
 from pathloom_service.store import chunks, database
-from pathloom_service.store.database import Row, Transaction
+from pathloom_service.store.database import Transaction
+from pathloom_service.store.records import Row
 from pathloom_service.store.statements import filled
 
 BATCH_ROWS = 20_000
@@ -32,7 +33,7 @@ class Version(Dataset):
     id: str
 
     @property
-    def claim(self) -> str:
+    def key(self) -> str:
         """What no two loads may share. An interactome's name is unique across organisms."""
         organism = "" if self.kind == "interactome" else self.organism
         return f"{self.kind}/{organism}/{self.name}"
@@ -136,15 +137,15 @@ def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
 
 @contextmanager
 def loading(dataset: Version, holder: str, details: Row) -> Iterator[Writer]:
-    """Claim a dataset's name. Unless the writer finishes, all that it wrote is removed."""
+    """Reserve a dataset's name. Unless the writer finishes, all that it wrote is removed."""
     _loading_here.add(dataset.id)
     try:
         for leftover in _abandoned(holder == SERVICE):
-            if leftover.claim == dataset.claim:
+            if leftover.key == dataset.key:
                 purge(leftover)
         properties = {**asdict(dataset), **details, "holder": holder}
-        claimed = database.run("begin_dataset", claim=dataset.claim, properties=properties)
-        if claimed[0]["id"] != dataset.id:
+        begun = database.run("begin_dataset", key=dataset.key, properties=properties)
+        if begun[0]["id"] != dataset.id:
             raise ConflictError(f"The {dataset.kind} {dataset.name!r} is being loaded already.")
         yield Writer(dataset)
     finally:

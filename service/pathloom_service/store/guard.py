@@ -13,7 +13,7 @@ from neo4j.graph import Node, Path, Relationship
 from pathloom.errors import ForbiddenError, InputError, LimitError, PathloomError, UnavailableError
 from pathloom_service.settings import settings
 from pathloom_service.store import database, ranges
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 SCHEMA_PROCEDURES = (
     "db.labels",

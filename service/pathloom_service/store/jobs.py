@@ -11,9 +11,8 @@ from neo4j.time import DateTime
 from pathloom.errors import JobError, NotFoundError
 from pathloom.result import Result
 from pathloom_service.store import chunks, database, snapshots
-from pathloom_service.store.database import Row, Transaction
-from pathloom_service.store.records import ENDED as ENDED
-from pathloom_service.store.records import JobRecord, JobRequest, Note, State
+from pathloom_service.store.database import Transaction
+from pathloom_service.store.records import JobRecord, JobRequest, Note, Row, State
 
 SUMMARY = "_summary"
 _SHOWN = (
@@ -51,7 +50,7 @@ class Write:
 
 
 @dataclass
-class Outcome:
+class Output:
     tables: dict[str, pd.DataFrame]
     summary: dict[str, Any] = field(default_factory=dict)
     writes: list[Write] = field(default_factory=list)
@@ -100,24 +99,24 @@ def notes(job: str) -> list[Note]:
     return cast(list[Note], database.run("job_notes", job=describe(job)["id"]))
 
 
-def outcome(job: str) -> Outcome:
+def output(job: str) -> Output:
     tables = chunks.unpack(database.run("job_chunks", job=job))
     if not tables:
         found = describe(job)
         reason = found["error"] or f"It is {found['state']}."
         raise JobError(f"Job {job} has no result. {reason}")
     summary = json.loads(tables.pop(SUMMARY)["json"].iloc[0])
-    return Outcome(tables, summary)
+    return Output(tables, summary)
 
 
 def result(job: str) -> Result:
-    stored = outcome(job)
+    stored = output(job)
     return Result.from_tables(stored.tables, stored.summary)
 
 
-def claim(job: str, lease: float, delivery: str, worker: str) -> Attempt | None:
+def start(job: str, lease: float, delivery: str, worker: str) -> Attempt | None:
     """Take a queued job. A second message for the same job gets nothing."""
-    rows = database.run("claim_job", job=job, lease=lease, delivery=delivery, worker=worker)
+    rows = database.run("start_job", job=job, lease=lease, delivery=delivery, worker=worker)
     if not rows:
         return None
     if rows[0].pop("unlinked"):
@@ -131,23 +130,23 @@ def renew(held: Attempt, lease: float, stage: str | None, progress: float | None
     return bool(database.run("renew_lease", job=held.id, attempt=held.attempt, **state))
 
 
-def succeed(held: Attempt, found: Outcome) -> list[str]:
+def succeed(held: Attempt, found: Output) -> list[str]:
     """Store the result and the final state together. Returns the jobs that waited for this one."""
     properties = {**found.properties, "state": State.SUCCEEDED.value}
     properties["snapshot"] = found.snapshot.id if found.snapshot else held.snapshot
     return _finish(held, properties, packed(found), found)
 
 
-def packed(found: Outcome) -> list[Row]:
+def packed(found: Output) -> list[Row]:
     summary = pd.DataFrame({"json": [json.dumps(found.summary)]})
     return list(chunks.pack({**found.tables, SUMMARY: summary}))
 
 
 def fail(held: Attempt, reason: str) -> list[str]:
-    return _finish(held, {"state": State.FAILED.value, "error": reason}, [], Outcome({}))
+    return _finish(held, {"state": State.FAILED.value, "error": reason}, [], Output({}))
 
 
-def _finish(held: Attempt, properties: Row, pieces: list[Row], found: Outcome) -> list[str]:
+def _finish(held: Attempt, properties: Row, pieces: list[Row], found: Output) -> list[str]:
     def work(transaction: Transaction) -> list[str]:
         rows = transaction.run(
             "finish_job", job=held.id, attempt=held.attempt, properties=properties, chunks=pieces

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from pathloom.errors import ConflictError, UnavailableError
 from pathloom.runtime.plugins import instances_in
-from pathloom_service.store import database
+from pathloom_service.settings import settings
+from pathloom_service.store import database, space
 from pathloom_service.store.statements import CYPHER
 
 
@@ -39,7 +40,7 @@ def statements_of(file: Path) -> list[str]:
 
 def stored_version() -> int:
     """The store's schema version, which this program must know."""
-    version: int = database.run("schema_version")[0]["version"]
+    version: int = database.value("schema_version")
     if version > max(migrations()):
         raise NewerStoreError(
             f"The store has schema version {version}, newer than this program's "
@@ -52,6 +53,12 @@ def require_current() -> None:
     """Workers wait while the service migrates the store."""
     if stored_version() < max(migrations()):
         raise UnavailableError("The store is being brought up to this version of Pathloom.")
+
+
+def require_writable() -> None:
+    """Raise what a write would, if the database is down or its disk is nearly full."""
+    space.require(settings().min_free_mb)
+    stored_version()
 
 
 def migrate() -> None:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pathloom_service.store import database
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 COLUMNS = "id protein symbol partner partner_symbol outcome context note job author at organism"
 WITHDRAWAL = ["withdrawn_by", "withdrawn_at", "withdrawn_for"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pathloom_service.store.database import Row
+from pathloom_service.store.records import Row
 
 # The service's own relationships that never end at a protein.
 WITHOUT_PROTEINS = {

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Any, NotRequired, TypedDict
 
+Row = dict[str, Any]
+
 
 class State(StrEnum):
     """Where a job is in its life. It never leaves one of the last three states."""

@@ -7,7 +7,7 @@ from pathloom.errors import LimitError
 from pathloom.result import MAIN_TABLES, Result
 from pathloom_service.settings import settings
 from pathloom_service.store.datasets import columns
-from pathloom_service.store.jobs import Outcome, Write
+from pathloom_service.store.jobs import Output, Write
 
 # A path's step takes less of a transaction's memory than a prediction, which is also indexed.
 STEPS_PER_PREDICTION = 2
@@ -16,7 +16,7 @@ INCLUDED = "rank role score value state basis confidence conflict onset knock_ou
 PREDICTED = "rank score directed sign disputed transcriptional"
 
 
-def network_outcome(result: Result, organism: str) -> Outcome:
+def network_output(result: Result, organism: str) -> Output:
     """A result with its INCLUDES and PREDICTED relationships, and its paths."""
     edges, proteins, paths = result.edges, result.proteins, result.paths
     limit = settings().max_predictions
@@ -46,4 +46,4 @@ def network_outcome(result: Result, organism: str) -> Outcome:
         Write("write_paths", len(paths), shared | routes),
     ]
     counts = {name: len(table) for name, table in result.tables.items() if name in MAIN_TABLES}
-    return Outcome(result.tables, result.summary, writes, {**counts, "objective": result.objective})
+    return Output(result.tables, result.summary, writes, {**counts, "objective": result.objective})

@@ -45,7 +45,7 @@ class Snapshot:
     def holds_for(self, versions: Iterable[Version]) -> bool:
         """Whether each lookup would find the same content among these versions."""
         then, now = (
-            {(each.claim, each.organism, each.checksum) for each in _answers(self.lookups, among)}
+            {(each.key, each.organism, each.checksum) for each in _answers(self.lookups, among)}
             for among in (self.versions, versions)
         )
         return then == now
@@ -61,6 +61,11 @@ def find(snapshot: str) -> Snapshot:
         raise NotFoundError("The job has just ended or been deleted. Try again.")
     lookups = frozenset(Lookup(*each) for each in json.loads(rows[0]["lookups"]))
     return Snapshot(lookups, tuple(Version(**each) for each in rows[0]["versions"]))
+
+
+def of_job(job: str) -> list[Snapshot]:
+    """Those of its parts, and last its own."""
+    return [find(each) for each in database.value("job_snapshots", job=job)]
 
 
 def holds_for(snapshot: str, versions: Iterable[Version]) -> bool:

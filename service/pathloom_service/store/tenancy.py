@@ -12,6 +12,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from pathloom.errors import ConflictError, UnavailableError
 from pathloom.runtime.home import home
+from pathloom.runtime.release import __version__
+from pathloom_service.release import own_code
 from pathloom_service.store import database
 
 HOLD_SECONDS = 10
@@ -26,6 +28,10 @@ class SecondServiceError(ConflictError):
             f"The service of {holder} is using this database, and a second would undo its work. "
             "Stop that one, or give this one a database of its own."
         )
+
+
+class OtherCodeError(ConflictError):
+    """A worker's answers would not be those that the service was asked for."""
 
 
 def take() -> None:
@@ -52,10 +58,23 @@ def require() -> None:
         raise UnavailableError("This service has not renewed its hold on the database.")
 
 
+def require_same_code() -> None:
+    """For a worker. A service that has just stopped does not count, so this awaits a renewal."""
+    first = None
+    while found := database.run("other_service", code=own_code()):
+        if (first := first or found) != found:
+            raise OtherCodeError(
+                f"Its code, {own_code()} of Pathloom {__version__}, is not the service's, "
+                f"{found[0]['code']}. Install the same release for both, and start them again."
+            )
+        time.sleep(RENEW_SECONDS / 4)
+
+
 def _hold() -> str:
     global _held_until
     until = time.time() + HOLD_SECONDS
-    holder: str = database.run("hold_database", holder=_name(), seconds=HOLD_SECONDS)[0]["holder"]
+    given = {"holder": _name(), "code": own_code(), "seconds": HOLD_SECONDS}
+    holder: str = database.value("hold_database", **given)
     if holder == _name():
         _held_until = until
     return holder

@@ -9,9 +9,8 @@ import structlog
 
 from pathloom.model.network import Network
 from pathloom_service.store import database, datasets, jobs
-from pathloom_service.store.database import Row
 from pathloom_service.store.migrations import Step
-from pathloom_service.store.records import JobRecord, JobRequest, State
+from pathloom_service.store.records import JobRecord, JobRequest, Row, State
 
 NETWORK_KINDS = ("reconstruction", "consensus")
 UNRANKED = ("bowtiebuilder", "pcsf", "responsenet", "shortest-paths")
@@ -61,7 +60,7 @@ def _upgrade(job: JobRecord) -> None:
 
 
 def _upgraded_result(job: JobRecord) -> Row:
-    stored, method = jobs.outcome(job["id"]), job["method"]
+    stored, method = jobs.output(job["id"]), job["method"]
     edges = _with_directions(stored.tables["edges"], _network(job["interactome_id"]))
     stored.tables["edges"] = edges
     stored.summary["rank_meaning"] = (

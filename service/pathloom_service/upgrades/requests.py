@@ -16,10 +16,9 @@ from pathloom_service.datasets.attachments import with_free_name
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.storing import keep
 from pathloom_service.store import database, jobs, snapshots
-from pathloom_service.store.database import Row
 from pathloom_service.store.datasets import Version
 from pathloom_service.store.migrations import Step
-from pathloom_service.store.records import JobRecord
+from pathloom_service.store.records import JobRecord, Row
 from pathloom_service.store.snapshots import Snapshot
 
 ON_TABLES = ("activities", "upstream", "mechanism")

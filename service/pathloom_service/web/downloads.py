@@ -12,7 +12,7 @@ from pathloom.drawing.selection import MOST_DRAWN
 from pathloom.errors import NotFoundError
 from pathloom.studies.registry import find_study
 from pathloom_service.jobs import results
-from pathloom_service.operations import jobs
+from pathloom_service.store import jobs
 
 KINDS_WITH_FIGURES = ("study", "overview")
 FIGURE_DPI = 130
@@ -57,7 +57,7 @@ def figures(job: str) -> dict[str, bytes]:
 
 @lru_cache(4)
 def _plotted(job: str, kind: str) -> dict[str, bytes]:
-    stored, pictures = jobs.outcome(job), {}
+    stored, pictures = jobs.output(job), {}
     if kind == "study":
         plots = find_study(stored.summary["study"]).plot(stored.tables)
     else:

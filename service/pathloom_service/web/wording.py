@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from pathloom.analysis.runs import label_of
 from pathloom.errors import NotFoundError
 from pathloom.formats.options import OPTIONS
-from pathloom_service.operations import JobRecord, ListedJob
+from pathloom_service.store.records import JobRecord, ListedJob
 
 # The controls that go by other words than their parameter's name.
 LABELS = {

@@ -9,7 +9,8 @@ from nicegui import ui
 from pathloom.analysis.declaring import find_analysis
 from pathloom_service.jobs import results, submission
 from pathloom_service.jobs.results import Fetched
-from pathloom_service.operations import JobRecord, Row, jobs
+from pathloom_service.store import jobs
+from pathloom_service.store.records import JobRecord, Row
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
 from pathloom_service.web.components.form import Form
 from pathloom_service.web.components.job_list import find_jobs

@@ -1,7 +1,8 @@
 """The form for any analysis. Its controls follow from the request that it declares."""
 
 from pathloom.analysis.declaring import Analysis, all_analyses, find_analysis
-from pathloom_service.operations import Row, evidence
+from pathloom_service.operations import evidence
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import read
 from pathloom_service.web.components.form import Form, stored_fields
 from pathloom_service.web.components.job_form import COMMON, JobForm

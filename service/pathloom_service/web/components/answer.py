@@ -13,7 +13,8 @@ from pathloom.drawing.style import FAINT_INK, INK
 from pathloom.formats.exports import table_to_tsv
 from pathloom.studies.praug_plots import PALETTE
 from pathloom_service.auth.members import Member
-from pathloom_service.operations import Row, queries
+from pathloom_service.operations import queries
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.components.table import Table
 from pathloom_service.web.components.tabs import Tabs

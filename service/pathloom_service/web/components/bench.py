@@ -8,7 +8,8 @@ from nicegui import ui
 from nicegui.elements.mixins.value_element import ValueElement
 
 from pathloom.model.outcomes import OUTCOMES
-from pathloom_service.operations import Row, observations
+from pathloom_service.operations import observations
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import act, handler, read, viewer
 from pathloom_service.web.widgets import (
     answer_of,

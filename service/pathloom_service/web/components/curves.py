@@ -9,7 +9,8 @@ from nicegui import ui
 from pathloom.analysis.evaluation import BASELINE, COMPOSITE
 from pathloom.drawing.style import FAINT_INK
 from pathloom.studies.praug_plots import PALETTE
-from pathloom_service.operations import Row, scoring
+from pathloom_service.operations import scoring
+from pathloom_service.store.records import Row
 from pathloom_service.web.widgets import box, figures, text
 
 NEGATIVES = {"precision": "Sampled negatives", "precision_all": "All negatives"}

@@ -7,7 +7,7 @@ from nicegui import ui
 
 from pathloom_service.jobs import pins, results
 from pathloom_service.jobs.results import Fetched
-from pathloom_service.operations import JobRecord
+from pathloom_service.store.records import JobRecord
 from pathloom_service.web import downloads
 from pathloom_service.web.calls import keyed, read
 from pathloom_service.web.components.curves import curves

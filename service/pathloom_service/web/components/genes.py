@@ -12,8 +12,9 @@ from nicegui.elements.upload_files import SmallFileUpload
 from pathloom.errors import ChoiceError, InputError, counted
 from pathloom.formats.lists import ProteinList
 from pathloom.formats.option_models import reading_model
-from pathloom_service.operations import Row, previews, reading
+from pathloom_service.operations import previews, reading
 from pathloom_service.operations.uploads import Uploads
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.components.sheet import Sheet
 from pathloom_service.web.drafts import Draft

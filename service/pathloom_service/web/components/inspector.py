@@ -12,7 +12,8 @@ from pathloom.drawing.looks import edge_styles, items_of
 from pathloom.model.evidence import EVIDENCE_COLUMNS
 from pathloom.result import Result
 from pathloom_service.jobs import results, submission
-from pathloom_service.operations import JobRecord, Row, evidence
+from pathloom_service.operations import evidence
+from pathloom_service.store.records import JobRecord, Row
 from pathloom_service.web.calls import act, handler, read, reporting
 from pathloom_service.web.components.bench import Bench, seen_for
 from pathloom_service.web.components.drawing import swatch

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from pathloom_service.operations import JobRecord, jobs
+from pathloom_service.store import jobs
+from pathloom_service.store.records import JobRecord
 from pathloom_service.web.components.job_list import titles_of
 from pathloom_service.web.widgets import box, facts, link, text
 from pathloom_service.web.wording import brief, duration, experiment_address, heading

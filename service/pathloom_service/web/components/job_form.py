@@ -11,7 +11,8 @@ from pathloom.knowledge.content import Content
 from pathloom.knowledge.filters import Filters, SubgraphOptions
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import submission
-from pathloom_service.operations import Row, Submitted, previews
+from pathloom_service.operations import previews
+from pathloom_service.store.records import Row, Submitted
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
 from pathloom_service.web.components.form import Form
 from pathloom_service.web.components.genes import GeneBox

@@ -12,8 +12,9 @@ from nicegui.events import GenericEventArguments
 from pathloom.analysis.declaring import all_analyses
 from pathloom.errors import UnavailableError
 from pathloom_service.jobs import control, history, submission
-from pathloom_service.operations import JobRecord, ListedJob, Row, evidence
-from pathloom_service.operations.jobs import ENDED, describe
+from pathloom_service.operations import evidence
+from pathloom_service.store.jobs import describe
+from pathloom_service.store.records import ENDED, JobRecord, ListedJob, Row
 from pathloom_service.web.calls import act, handler, read, viewer
 from pathloom_service.web.refusals import reworded
 from pathloom_service.web.widgets import box, icon_button, link, quiet_button, text

@@ -9,7 +9,7 @@ from pathloom.errors import InputError
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
 from pathloom.methods.registry import Method, Options, all_methods
 from pathloom.model.questions import RECOMMENDED
-from pathloom_service.operations import Row
+from pathloom_service.store.records import Row
 from pathloom_service.web.components.form import Form
 from pathloom_service.web.components.job_form import COMMON, JobForm
 from pathloom_service.web.widgets import box, text

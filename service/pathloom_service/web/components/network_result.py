@@ -12,7 +12,8 @@ from pathloom.methods.best_routes import best_routes
 from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 from pathloom_service.jobs import pins, results
-from pathloom_service.operations import JobRecord, evidence, job_filters
+from pathloom_service.operations import evidence, job_filters
+from pathloom_service.store.records import JobRecord
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.components.analyses import Accuracy, Candidates, Enrichment, Support
 from pathloom_service.web.components.analysis import Analysis

@@ -6,8 +6,7 @@ from nicegui import ui
 
 from pathloom.errors import JobError, UnavailableError
 from pathloom_service.jobs import waiting
-from pathloom_service.operations import JobRecord
-from pathloom_service.operations.jobs import ENDED
+from pathloom_service.store.records import ENDED, JobRecord
 from pathloom_service.web.widgets import box, text
 
 NEWS_SECONDS = 0.7

@@ -11,8 +11,9 @@ from nicegui.events import UploadEventArguments
 from pathloom.errors import InputError, counted
 from pathloom.formats.options import OPTIONS
 from pathloom.model.parameters import Parameters
-from pathloom_service.operations import Row, reading
+from pathloom_service.operations import reading
 from pathloom_service.operations.uploads import Uploads
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import handler, read, reporting, viewer
 from pathloom_service.web.components.files import drop_zone, saved
 from pathloom_service.web.components.form import Form

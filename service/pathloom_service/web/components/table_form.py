@@ -8,7 +8,8 @@ from pathloom.knowledge.content import Content
 from pathloom.knowledge.kinds.experiments import Design
 from pathloom.methods.registry import all_methods
 from pathloom.model.experiment import Experiment
-from pathloom_service.operations import Row, experiments, previews
+from pathloom_service.operations import experiments, previews
+from pathloom_service.store.records import Row
 from pathloom_service.web.components.form import Form, stored_fields
 from pathloom_service.web.components.genes import as_text, names_in
 from pathloom_service.web.components.job_form import COMMON, JobForm

@@ -6,8 +6,9 @@ from functools import partial
 
 from nicegui import ui
 
-from pathloom_service.operations import ListedJob, typed_queries
+from pathloom_service.operations import typed_queries
 from pathloom_service.operations.queries import Parameter, named_queries
+from pathloom_service.store.records import ListedJob
 from pathloom_service.web import graph_schema
 from pathloom_service.web.calls import act, busy, handler, read, reporting
 from pathloom_service.web.components import answer

@@ -10,7 +10,8 @@ from pydantic import ByteSize
 from pathloom.errors import listed
 from pathloom.knowledge.registry import dataset_kinds
 from pathloom.organisms import TAXA, organism_named
-from pathloom_service.operations import Row, loading, loads, unloading
+from pathloom_service.operations import loading, loads, unloading
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import act, busy, handler, read, reporting, viewer
 from pathloom_service.web.components.files import drop_zone, saved
 from pathloom_service.web.components.form import Form

@@ -8,7 +8,8 @@ from nicegui import ui
 
 from pathloom.model.measurements import Measurements
 from pathloom_service.jobs import results, submission
-from pathloom_service.operations import ListedJob, experiments, previews
+from pathloom_service.operations import experiments, previews
+from pathloom_service.store.records import ListedJob
 from pathloom_service.web.calls import act, handler, read, reporting, viewer
 from pathloom_service.web.components.extras import table_view
 from pathloom_service.web.components.job_list import job_line

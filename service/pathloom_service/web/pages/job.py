@@ -4,7 +4,9 @@ from nicegui import ui
 
 from pathloom.analysis.declaring import find_analysis
 from pathloom_service.jobs import control, submission
-from pathloom_service.operations import JobRecord, evidence, jobs
+from pathloom_service.operations import evidence
+from pathloom_service.store import jobs
+from pathloom_service.store.records import ENDED, JobRecord
 from pathloom_service.web.calls import act, handler, read, reporting, viewer
 from pathloom_service.web.components import findings, network_result
 from pathloom_service.web.components.job_facts import job_facts, jobs_named
@@ -67,7 +69,7 @@ class JobPage:
             with self._body.clear():
                 await (self._batch() if job["kind"] == "batch" else self._without_result())
         self._draw_head()
-        if job["state"] not in jobs.ENDED:
+        if job["state"] not in ENDED:
             self._progress.show_job(job)
             with ui.context.client:
                 ui.timer(0, self._follow, once=True)

@@ -2,8 +2,7 @@
 
 from nicegui import ui
 
-from pathloom_service.operations import Row
-from pathloom_service.operations.jobs import ENDED
+from pathloom_service.store.records import ENDED, Row
 from pathloom_service.web.calls import viewer
 from pathloom_service.web.components.job_list import JobList
 from pathloom_service.web.drafts import Draft

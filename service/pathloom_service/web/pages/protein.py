@@ -6,7 +6,8 @@ import pandas as pd
 from nicegui import ui
 
 from pathloom.errors import counted
-from pathloom_service.operations import Row, previews, proteins
+from pathloom_service.operations import previews, proteins
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import read
 from pathloom_service.web.components.bench import Bench
 from pathloom_service.web.components.job_list import titles_of

@@ -3,7 +3,8 @@
 from nicegui import ui
 
 from pathloom.analysis.declaring import all_analyses
-from pathloom_service.operations import ListedJob, loading, observations, queries
+from pathloom_service.operations import loading, observations, queries
+from pathloom_service.store.records import ListedJob
 from pathloom_service.web.calls import act, handler, read
 from pathloom_service.web.components import answer
 from pathloom_service.web.components.bench import observation_list

@@ -6,7 +6,9 @@ from pathloom.analysis.declaring import find_analysis
 from pathloom.errors import InputError, NotFoundError
 from pathloom.methods.registry import all_methods, find_method
 from pathloom.model.questions import QUESTIONS
-from pathloom_service.operations import Row, jobs, previews
+from pathloom_service.operations import previews
+from pathloom_service.store import jobs
+from pathloom_service.store.records import Row
 from pathloom_service.web.calls import read, viewer
 from pathloom_service.web.components.analysis_form import (
     AnalysisForm,
