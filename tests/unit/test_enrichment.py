@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from scipy.stats import hypergeom
 
-from pathloom import read_network, run
+from pathloom import Files, Knowledge, analyse, example, read_network, run
 from pathloom.analysis.enrichment import EnrichmentOptions, enrich
 from pathloom.errors import InputError
 from pathloom.formats.gaf import read_annotations
@@ -142,3 +142,26 @@ def test_the_pheromone_path_matches_ontologizer(data, expected):
     np.testing.assert_allclose(ours.adjusted, theirs["p.adjusted"], rtol=3e-3)
     counts = ours[["term_size", "hits", "background_family", "group_family"]].to_numpy()
     np.testing.assert_array_equal(counts, theirs.iloc[:, [1, 3, 4, 5]])
+
+
+@pytest.fixture
+def with_a_set(tmp_path):
+    (tmp_path / "sets.gmt").write_text("MAPK\t\tEGFR\tGRB2\tSOS1\tRAF1\n")
+    files = Files().load("names", example.FOLDER / "names.tsv")
+    files.load("interactome", example.FOLDER / "interactome.tsv")
+    return Knowledge(files.load("gene-sets", tmp_path / "sets.gmt"))
+
+
+def test_hits_are_tested_against_their_jobs_background(with_a_set):
+    hits, others = ["EGFR", "GRB2", "SOS1"], ["RAF1", "MYC", "AXIN1"]
+    result = run("expand", with_a_set, proteins=hits, background=others, top=0)
+    (term,) = analyse("enrichment", with_a_set, job=result, gene_sets="sets")["terms"].itertuples()
+    assert term.background_family == 6 and term.p == pytest.approx(4 / 20)
+
+
+def test_a_complex_counts_as_its_members(with_a_set):
+    result = run("shortest-paths", with_a_set, ["EGFR"], ["GRB2"])
+    box = pd.DataFrame({"protein": ["SIGNOR-C1"], "members": [["SOS1", "RAF1"]]})
+    result.proteins = pd.concat([result.proteins.assign(members=[[], []]), box])
+    terms = analyse("enrichment", with_a_set, job=result, gene_sets="sets")["terms"]
+    assert terms["hits"].tolist() == [4]

@@ -10,12 +10,13 @@ from pathloom.analysis.declaring import declare_analysis
 from pathloom.analysis.enrichment import EnrichmentOptions, enrich
 from pathloom.analysis.planning import Plan
 from pathloom.analysis.requests import Job, Proteins, Request
-from pathloom.analysis.runs import Results
+from pathloom.analysis.runs import Results, Run
 from pathloom.knowledge.graph import JobLinks
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.registry import opened
 from pathloom.model.findings import Findings
 from pathloom.model.parameters import form
+from pathloom.result import Result
 
 CITATION = "Grossmann et al. (2007), Bioinformatics 23:3024."
 WHOLE = "all proteins"
@@ -27,7 +28,7 @@ class Enrichment(EnrichmentOptions, Request):
     gene_sets: Annotated[str | None, form("gene-sets")] = None
     """A loaded GMT collection, in place of GO."""
     background: Proteins | None = None
-    """The proteins to test against; by default the interactome's."""
+    """The proteins to test against; by default the job's background, or else the interactome's."""
     paths: int = Field(100, ge=0, le=2000)
     """How many of the job's best paths to test one by one."""
 
@@ -54,10 +55,10 @@ def enrichment(knowledge: Knowledge, request: Enrichment, results: Results) -> F
     paths = result.paths["proteins"][: request.paths]
     groups = {WHOLE: result.proteins["protein"].tolist()}
     groups |= {f"path {number}": proteins for number, proteins in enumerate(paths, 1)}
+    groups = _with_members(groups, result, knowledge)
+    background = request.background or _background(results.named[0]) or knowledge.proteins
     terms = _sets(knowledge, request.gene_sets) if request.gene_sets else knowledge.require("go")
-    table = enrich(
-        groups, terms, request.background or knowledge.proteins, request, knowledge.symbols
-    )
+    table = enrich(groups, terms, background, request, knowledge.symbols)
 
     of_whole = table["group"] == WHOLE
     folded = table["folded_into"][table["enriched"] & of_whole] != ""
@@ -70,6 +71,29 @@ def enrichment(knowledge: Knowledge, request: Enrichment, results: Results) -> F
         passing = table["group"][table["enriched"] & ~of_whole].nunique()
         notes.append(f"{passing:,} of the {len(paths):,} best paths have an enriched term.")
     return Findings(tables, {"notes": notes})
+
+
+def _background(run: Run) -> set[str]:
+    """The proteins that could have been a job's hits, if it was told."""
+    lists = run.found.provenance.get("lists", {})
+    if "background" not in lists:
+        return set()
+    problem = run.posed.problem
+    return {*problem.network.ids[problem.background], *lists.get("proteins", ())}
+
+
+def _with_members(
+    groups: dict[str, list[str]], result: Result, knowledge: Knowledge
+) -> dict[str, list[str]]:
+    """Only proteins are annotated, so a complex counts as its members."""
+    if "members" not in result.proteins:
+        return groups
+    symbols = dict(zip(result.proteins["protein"], result.proteins["members"], strict=True))
+    ids = knowledge.identify({each for members in symbols.values() for each in members})
+    return {
+        name: [*nodes, *(ids[each] for node in nodes for each in symbols.get(node, ()))]
+        for name, nodes in groups.items()
+    }
 
 
 def _sets(knowledge: Knowledge, name: str) -> pd.DataFrame:
