@@ -3,8 +3,6 @@ from .analysis.coexpression import coexpressed as coexpressed
 from .analysis.compare import compare as compare
 from .analysis.consensus import consensus as consensus
 from .analysis.contrasts.activities import activities as activities
-from .analysis.contrasts.mechanism import mechanism as mechanism
-from .analysis.contrasts.upstream import upstream as upstream
 from .analysis.curation import Curation as Curation
 from .analysis.declaring import declare_analysis as declare_analysis
 from .analysis.doubt import robustness as robustness
@@ -17,6 +15,8 @@ from .analysis.evaluation import evaluate as evaluate
 from .analysis.explain import explain as explain
 from .analysis.imputation import imputation_error as imputation_error
 from .analysis.imputation import impute as impute
+from .analysis.mechanism.calls import mechanism as mechanism
+from .analysis.mechanism.calls import upstream as upstream
 from .analysis.novelty import Literature as Literature
 from .analysis.observations import with_observations as with_observations
 from .analysis.overview import overview as overview
@@ -61,6 +61,7 @@ from .formats.observations import read_observations as read_observations
 from .formats.omnipath import read_omnipath as read_omnipath
 from .formats.pathways import read_pathways as read_pathways
 from .formats.regulons import read_regulons as read_regulons
+from .formats.responses import read_responses as read_responses
 from .formats.signor import read_signor as read_signor
 from .knowledge.content import Content as Content
 from .knowledge.files import Files as Files

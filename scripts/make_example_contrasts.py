@@ -1,4 +1,4 @@
-"""Write the example's regulons and its simulated contrasts. Nothing in them was measured."""
+"""Write the example's regulons, contrasts and responses. Nothing in them was measured."""
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,27 @@ ACTIVITIES = {
     "EGF": {"ELK1": 4.5, "FOS": 3.5, "CREB1": 3, "MYC": 3.5, "FOXO3": -3.5, "STAT3": 3.5},
     "WNT3A": {"TCF7L2": 4, "LEF1": 3.5, "MYC": 3},
 }
+PERTURBATIONS = {
+    "EGF 1 h": ACTIVITIES["EGF"],
+    "EGF 4 h": {"ELK1": 2, "FOS": 4, "MYC": 4, "FOXO3": -3, "STAT3": 2},
+    "EGFR inhibitor": {"ELK1": -4, "FOS": -3, "CREB1": -2, "MYC": -3, "FOXO3": 3},
+    "FZD1 overexpression": ACTIVITIES["WNT3A"],
+    "FZD1 knockout": {"TCF7L2": -3, "LEF1": -4, "MYC": -2},
+    "FZD1 agonist": {"TCF7L2": 4, "LEF1": 4, "MYC": 2},
+    "TGFA 1 h": {"ELK1": 4, "FOS": 3, "CREB1": 3, "MYC": 3, "FOXO3": -3, "STAT3": 3},
+    "IGF1 2 h": {"FOXO3": -4, "TP53": -2, "ELK1": 1},
+    "IL6 1 h": {"STAT3": 5, "STAT1": 2},
+    "JAK2 inhibitor": {"STAT5A": -4, "STAT3": -3},
+    "MYC knockdown": {"MYC": -5},
+    "PTEN overexpression": {"FOXO3": 4, "TP53": 1},
+    "STAT1 knockout": {"STAT1": -5},
+    "doxorubicin 24 h": {"TP53": 5, "MYC": -2},
+}
+
+
+def simulated(weights, activities, seed):
+    values = weights @ pd.DataFrame(activities).reindex(weights.columns).fillna(0)
+    return values + np.random.default_rng(seed).normal(size=values.shape)
 
 
 def main():
@@ -44,12 +65,16 @@ def main():
 
     weights = regulons.pivot(index="target", columns="regulator", values="weight")
     weights = weights.reindex(sorted({*weights.index, *UNREGULATED.split()})).fillna(0)
-    values = weights @ pd.DataFrame(ACTIVITIES).reindex(weights.columns).fillna(0)
-    values += np.random.default_rng(0).normal(size=values.shape)
-    table = values.round(2).to_csv(sep="\t", index_label="gene")
+    table = simulated(weights, ACTIVITIES, 0).round(2).to_csv(sep="\t", index_label="gene")
     example.CONTRASTS.write_text(
         f"{HEADING}# Simulated t statistics, treated against control.\n{table}"
     )
+    lines = [
+        "\t".join([f"{title} {way}", "simulated", *values.index[sign * values > 2]]) + "\n"
+        for title, values in simulated(weights, PERTURBATIONS, 1).items()
+        for way, sign in (("up", 1), ("down", -1))
+    ]
+    example.RESPONSES.write_text(HEADING + "".join(lines))
 
 
 if __name__ == "__main__":

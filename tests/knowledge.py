@@ -9,6 +9,7 @@ import pandas as pd
 
 import pathloom
 from pathloom.formats.atlas import read_atlas
+from pathloom.formats.compounds import read_compounds
 from pathloom.formats.gaf import read_annotations
 from pathloom.formats.gmt import read_gene_sets
 from pathloom.formats.obo import read_ontology
@@ -16,6 +17,7 @@ from pathloom.formats.omnipath import read_omnipath
 from pathloom.formats.signor import read_signor
 from pathloom.kernels.walks import personalised_pagerank
 from pathloom.knowledge.signalling import build_signalling
+from pathloom.knowledge.sources import Given
 
 FURTHER_CASCADES = Path(__file__).with_name("data") / "further-cascades.tsv"
 
@@ -92,6 +94,22 @@ def human_knowledge(data):
         "gene_sets": gene_sets(data / "human/reactome.gmt.gz"),
     }
     return pathloom.read_network(data / "human/interactome.tsv.gz", names=names), knowledge
+
+
+@cache
+def lab_knowledge(data):
+    """All that ``load dataset human`` gives a mechanism, in this process."""
+    network, inputs = human_knowledge(data)
+    knowledge = pathloom.Knowledge.of(network, **inputs)
+    for kind, name, value in (
+        ("regulons", "collectri", collectri(data)),
+        ("regulons", "signor", signor(data).kinases),
+        ("responses", "enrichr", pathloom.read_responses(data / "responses")),
+        ("compounds", "public", read_compounds(data / "context/guide-to-pharmacology.tsv.gz")),
+    ):
+        knowledge.source.hold(Given.of(kind, name, value))
+    knowledge.source.hold(Given("sites", "sites", "signor", "", value=signor(data).sites))
+    return knowledge
 
 
 def gene_sets(path):

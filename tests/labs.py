@@ -21,6 +21,7 @@ def load_example(lab):
     lab.load("pathways", example.FOLDER / "pathways", source="example", organism=ORGANISM)
     lab.load("interactome", example.SIGNED_NETWORK, name=example.SIGNED_NAME, organism=ORGANISM)
     lab.load("regulons", example.REGULONS, name="example", organism=ORGANISM)
+    lab.load("responses", example.RESPONSES, name="example", organism=ORGANISM)
     lab.load("list", example.RECEPTORS, name="receptors", organism=ORGANISM)
 
 

@@ -65,6 +65,10 @@ _ATLAS = "https://v21.proteinatlas.org/download"
 _COLLECTRI = "https://zenodo.org/records/8192729/files/CollecTRI_regulons.csv?download=1"
 _REACTOME = "https://reactome.org/download/current/ReactomePathways.gmt.zip"
 _PHARMACOLOGY = "https://www.guidetopharmacology.org/DATA/interactions.csv"
+_ENRICHR = (
+    f"{_GITHUB}/MaayanLab/Enrichr-Viz-Appyter/19b34f1d402a1a421167e9954ad3e2fb45ca8780"
+    "/Enrichr-Processed-Library-Storage/Annealing/Annealed-Libraries/"
+)
 _SGD = "https://downloads.yeastgenome.org/curation/chromosomal_feature"
 
 
@@ -93,6 +97,7 @@ class Step:
         "compounds",
         "signalling",
         "atlas",
+        "responses",
     ]
     name: str
     organism: str
@@ -282,6 +287,14 @@ def _human() -> list[Step]:
                 "context/hpa-tissues.tsv.gz": f"{_ATLAS}/rna_tissue_consensus.tsv.zip",
                 "context/hpa-cell-lines.tsv.gz": f"{_ATLAS}/rna_celline.tsv.zip",
             },
+        ),
+        _step(
+            "responses",
+            "enrichr",
+            "responses/",
+            _ENRICHR,
+            "CREEDS (Wang et al. 2016), LINCS and Enrichr, from the Ma'ayan lab, under Enrichr's "
+            "terms",
         ),
     ]
 

@@ -43,7 +43,7 @@ def methods_paragraph(result: "Result") -> str:
     software = f"Pathloom {known.get('version') or __version__}"
     source, _, pathway = str(known.get("pathway", "signalling")).rpartition(":")
     subject = f"the {pathway} pathway" + (f" ({known['pathway']})" if source else "")
-    how, references = _method(result.method)
+    how, references = _method(result.method, result.parameters)
     sentences = [f"We reconstructed {subject} with {software}{how}."]
     if result.parameters:
         sentences.append(f"The parameters were {_settings(result.parameters)}.")
@@ -69,7 +69,7 @@ def methods_paragraph(result: "Result") -> str:
     return " ".join(sentences)
 
 
-def _method(name: str) -> tuple[str, list[str]]:
+def _method(name: str, parameters: Mapping[str, Any]) -> tuple[str, list[str]]:
     """The clause that names the method, and the references that it numbers."""
     if name == "consensus":
         return ", as the consensus of several reconstructions, ranked by their votes", []
@@ -85,7 +85,9 @@ def _method(name: str) -> tuple[str, list[str]]:
 
     if name == "mechanism":
         scored = cited("a univariate linear model", ULM)
-        joined = cited("CARNIVAL's formulation", methods["causal"].citation)
+        joined = "the best-supported signed routes that agree with the measurements"
+        if parameters.get("routes") != "supported":
+            joined = cited("CARNIVAL's formulation", methods["causal"].citation)
         return (
             f", scoring regulators by {scored}, testing the scores against shuffled tables, and "
             f"joining them to their sources by {joined}"
@@ -113,7 +115,9 @@ def _networks(known: Mapping[str, Any], result: "Result") -> Iterator[str]:
     )
     if signed and only_signed:
         yield f"The network was {_dataset(signed[0], 'the signed network')}."
-        read = [each for each in read if each["kind"] != "interactome"]
+        if result.parameters.get("routes") != "supported":
+            read = [each for each in read if each["kind"] != "interactome"]
+        read = [each for each in read if each is not signed[0]]
     elif own:
         credited = [each for each in read if (each["kind"], each["name"]) == ("interactome", own)]
         described = credited[0] if credited else {"name": own, "checksum": known.get("checksum")}

@@ -41,8 +41,12 @@ def tables_of(experiment: Experiment) -> dict[str, pd.DataFrame]:
     return {"facts": pd.DataFrame({"json": [facts]}), **tables}
 
 
+def facts_of(table: Callable[[str], pd.DataFrame]) -> dict[str, Any]:
+    return dict(json.loads(table("facts")["json"].iloc[0]))
+
+
 def from_tables(table: Callable[[str], pd.DataFrame]) -> Experiment:
-    facts = json.loads(table("facts")["json"].iloc[0])
+    facts = facts_of(table)
     return Experiment.from_tables({name: table(name) for name in facts["stored"]}, facts)
 
 

@@ -148,7 +148,8 @@ def test_the_library_and_the_lab_agree_and_heed_the_filter(both, method, filtere
 
 
 def test_a_mechanism_is_explained_and_described_by_what_it_read(both):
-    job, result = ask(both, "mechanism", sources={"EGFR": -1})
+    inhibited = -pathloom.read_measurements(example.CONTRASTS).values
+    job, result = ask(both, "mechanism", values=inhibited, sources={"EGFR": -1})
     for symbol in result.proteins["symbol"]:
         found = both.lab.start("explain", job=job, protein=symbol).result()
         assert len(found["routes"]) and found["routes"]["in_result"].all()

@@ -17,16 +17,14 @@ def values():
 def test_a_table_gives_the_librarys_mechanism_and_is_written_to_the_graph(lab, values, tmp_path):
     name, figure = unique("ligands"), tmp_path / "both.svg"
     result = lab.mechanism(example.CONTRASTS, figure, experiment=name, **ON_EXAMPLE)
-    names = pathloom.read_names(example.FOLDER / "names.tsv")
-    network = pathloom.read_network(example.SIGNED_NETWORK, names=names)
-    regulons, receptors = (
-        pathloom.read_regulons(example.REGULONS),
-        pathloom.read_list(example.RECEPTORS),
-    )
-    wanted = pathloom.mechanism(values, network, regulons, candidates=receptors)
+    files = pathloom.Files().load("names", example.FOLDER / "names.tsv")
+    files.load("interactome", example.FOLDER / "interactome.tsv", name="example")
+    files.load("interactome", example.SIGNED_NETWORK).load("regulons", example.REGULONS)
+    files.load("responses", example.RESPONSES)
+    wanted = pathloom.mechanism(values, pathloom.Knowledge(files, "example"))
     for table, columns in {
         "edges": ["tail", "head", "sign", "score", "pattern"],
-        "proteins": ["symbol", "state", "role", "contrasts"],
+        "proteins": ["symbol", "state", "role", "contrasts", "basis", "confidence"],
         "comparison": ["regulator_symbol", "pattern"],
     }.items():
         assert rows(result.tables[table], *columns) == rows(wanted.tables[table], *columns)
@@ -39,17 +37,23 @@ def test_a_table_gives_the_librarys_mechanism_and_is_written_to_the_graph(lab, v
     assert found("switched", "contrast", protein="MYC") == [("EGF",), ("WNT3A",)]
     jobs = result.details["jobs"]
     assert found("switched", "mechanisms", protein="FOXO3", state=-1) == [([jobs["EGF"]],)]
-    assert found("states", "contrast", "state", "cause", protein="GSK3B") == [
-        ("WNT3A", -1, "AXIN1")
-    ]
+    assert ("WNT3A", -1, "inferred", "AXIN1") in found(
+        "states", "contrast", "state", "basis", "cause", protein="GSK3B"
+    )
+    [(basis, confidence)] = found("states", "basis", "confidence", protein="LEF1")
+    assert basis == "measured" and confidence > 0.9
+    [(contrast, resembles)] = found("causes", "contrast", "resembles", protein="FZD1")
+    assert contrast == "WNT3A" and "FZD1 overexpression" in resembles
     # This gene is a target in the regulons, and is not in the interactome.
     assert found("measured", "contrast", "value", protein="EGR1") == list(
         values.loc["EGR1"].items()
     )
     alike = lab.query("similar-experiments", job=jobs["EGF"])
-    assert rows(alike[alike["other_experiment"] == name], "other_contrast", "same") == [
-        ("WNT3A", ["MYC"])
-    ]
+    alike = alike[alike["other_experiment"] == name]
+    assert rows(alike, "other_contrast", "same") == [("WNT3A", ["MYC"])]
+    changed = result.extras["activities"].query("state != 0")
+    egf, wnt = changed.pivot(index="contrast", columns="regulator", values="score").fillna(0).values
+    assert alike["score"].item() == round(egf @ wnt / np.linalg.norm(egf) / np.linalg.norm(wnt), 3)
 
     alone = as_new_member(lab).start("mechanism", values=name, contrast="EGF", **ON_EXAMPLE)
     assert alone.id == jobs["EGF"] and b"decoupleR" in alone.export("methods")
@@ -108,7 +112,7 @@ def test_activities_and_upstream_are_jobs_of_their_own(lab, values):
 
 def test_bad_input_is_refused_and_stores_nothing(lab, values, tmp_path):
     egf, before = values["EGF"], census(lab)
-    significant = pd.DataFrame({"t": egf, "padj": 0.01}).to_csv()
+    significant = pd.DataFrame({"t": egf, "padj": 0.05 * np.exp(-egf.abs())}).to_csv()
     for table, request, cause in [
         (2**egf, {}, "like counts"),
         (write(tmp_path, "hits.csv", significant), {}, "cut to the significant rows"),
@@ -125,14 +129,36 @@ def test_bad_input_is_refused_and_stores_nothing(lab, values, tmp_path):
     assert all(census(lab).get(each) == before.get(each) for each in ("Job", "Dataset"))
 
 
-def test_a_limma_table_and_the_cytokines_on_the_human_data(human_lab, data):
-    result = human_lab.mechanism(
-        data / "experiments/foxa2-knockout-limma.csv.gz", interactome="human"
-    )
+def test_the_labs_own_experiments_teach_it_causes(lab, values, tmp_path):
+    egf, name = values["EGF"], unique("knockout")
+    file = write(tmp_path, "before.tsv", (-egf).sample(frac=1, random_state=0).to_csv(sep="\t"))
+    noisy = egf + np.random.default_rng(0).normal(size=len(egf))
+
+    def ask(**more):
+        job = lab.start("upstream", values=noisy, **ON_EXAMPLE, **more)
+        return job.id, job.result()["upstream"].set_index("symbol").loc["SOS1"]
+
+    first, before = ask()
+    stated = {"name": name, "perturbation": "SOS1 knockout", "organism": "example"}
+    as_new_member(lab).load("experiment", file, **stated)
+    try:
+        second, after = ask()
+        assert second != first and after["score"] > before["score"] + 3
+        assert list(after["resembles"]) == [f"the reverse of {name}: EGF"]
+        assert ask(use_experiments=False)[1]["score"] == before["score"]
+        own = lab.mechanism(name, **ON_EXAMPLE).proteins.query("role == 'source'")
+        assert rows(own, "symbol", "state") == [("SOS1", -1)]
+    finally:
+        lab.delete_dataset("experiment", name, organism="example")
+    assert lab.job(second).result()["resemblances"]["own"].any()
+    assert ask()[1]["score"] == before["score"]
+
+
+def test_dexamethasone_is_put_down_to_its_receptor_on_the_human_data(human_lab, data):
+    file = data / "experiments/dexamethasone-deseq2.csv.gz"
+    result = human_lab.mechanism(file, interactome="human")
+    assert [result.symbols[each] for each in result.sources] == ["NR3C1"]
     stored = human_lab.query("predictions", job=result.provenance["job"])
     assert len(stored) == len(result.edges) > 10
-    assert "NFKB" in set(result.extras["unexplained"]["symbol"])
-    file = data / "experiments/cytokine-responses.tsv.gz"
-    both = human_lab.mechanism(file, interactome="human", contrast=["TGFB1", "IFNG"])
-    states = both.extras["states"].set_index(["contrast", "symbol"])["state"]
-    assert states["TGFB1", "SMAD3"] == states["IFNG", "STAT1"] == 1
+    states = human_lab.query("states", protein="DUSP1")
+    assert (1, "measured", "NR3C1") in rows(states, "state", "basis", "cause")

@@ -112,7 +112,7 @@ def warn_of(contrasts: Contrasts) -> None:
         warnings.warn(note, stacklevel=3)
 
 
-def score(contrasts: Contrasts, min_targets: int = MIN_TARGETS) -> Scores:
+def score(contrasts: Contrasts, min_targets: int = MIN_TARGETS, required: bool = True) -> Scores:
     values, weights = contrasts.values.to_numpy(), contrasts.weights
     measured = ~np.isnan(values)
     is_whole = measured.all()
@@ -129,7 +129,7 @@ def score(contrasts: Contrasts, min_targets: int = MIN_TARGETS) -> Scores:
         r = covariance / np.sqrt((squares - total**2 / count) * spread)
         t = t_value(r, count)
     t[(size < min_targets) | ~(spread > 1e-12 * energy) | (count < 3) | ~np.isfinite(r)] = np.nan
-    if np.isnan(t).all():
+    if required and np.isnan(t).all():
         matched = " ".join(contrasts.notes[-1:]) * (contrasts.regulons.target_kind == "sites")
         raise InputError(
             f"No regulator has {min_targets} measured targets in a contrast whose values differ. "

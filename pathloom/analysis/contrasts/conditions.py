@@ -1,5 +1,6 @@
 """What several contrasts share, and where they differ."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from itertools import product
 
@@ -12,6 +13,10 @@ from pathloom.result import Result
 
 # Two scores differ if they are this many standard errors apart; each has an error of about 1.
 DIFFERENT = 1.96 * np.sqrt(2)
+# What an arc has alike in every mechanism.
+OF_ARC = [
+    *("disputed", "transcriptional", "stated_by", "evidence", "publications", "mechanism", "direct")
+]
 PATTERNS = ["shared", "opposite", "specific", "unclear"]
 
 
@@ -46,7 +51,7 @@ def combine(results: Mapping[str, Result]) -> Result:
 
     Only the contrasts that have a mechanism are compared. A score is the mean over those.
     """
-    told = {title: each for title, each in results.items() if len(each.edges)}
+    told = {title: each for title, each in results.items() if len(each.proteins)}
     first = next(iter(results.values()))
     states, arcs = (_stacked(told, name, first) for name in ("proteins", "edges"))
     extras = {
@@ -59,6 +64,10 @@ def combine(results: Mapping[str, Result]) -> Result:
     edges = _union(arcs, ["tail", "head"], len(told), "sign").assign(directed=True)
     proteins = _union(states, ["protein"], len(told), "state")
     if told:
+        of_arcs = arcs.groupby(["tail", "head"])[[*arcs.filter(OF_ARC)]].first()
+        edges = edges.join(of_arcs, ["tail", "head"]) if len(edges) else edges
+        proteins = proteins.join(_grounds(states), "protein")
+        proteins["confidence"] = proteins["confidence"].where(proteins["state"] != 0)
         # What every other mechanism could have used about as well is no real difference.
         possible = pd.concat([arcs, extras["alternatives"]])
         _mark_unclear(edges, possible, ["tail", "head"], len(told))
@@ -77,6 +86,8 @@ def combine(results: Mapping[str, Result]) -> Result:
     counts = proteins["pattern"].value_counts()
     tally = ", ".join(f"{counts[name]:,} {name}" for name in PATTERNS if name in counts)
     notes = [each.notes[0] for each in results.values()]
+    for title, each in results.items():
+        notes += (f"{title}: {note}" for note in each.details.get("on_sources", ()))
     if len(told) > 1:
         notes.append(
             f"The {len(told)} mechanisms have {counted(len(proteins), 'protein')}: {tally}."
@@ -89,7 +100,11 @@ def combine(results: Mapping[str, Result]) -> Result:
         parameters=first.parameters,
         notes=notes,
         extras=extras | {"states": states, "arcs": arcs.drop(columns="state")},
-        details={"supported": bool(told), "contrasts": list(results)},
+        details={
+            "supported": any(each.details["supported"] for each in results.values()),
+            "contrasts": list(results),
+            "node_names": dict(ChainMap(*(e.details.get("node_names", {}) for e in told.values()))),
+        },
         **{name: united(name) for name in lists},  # type: ignore[arg-type]
     )
 
@@ -97,7 +112,8 @@ def combine(results: Mapping[str, Result]) -> Result:
 def _stacked(results: Mapping[str, Result], name: str, model: Result) -> pd.DataFrame:
     """One table of each result, one below the other, with the contrast first."""
     tables = [
-        each.tables[name].assign(contrast=title)
+        # The activities of a series keep the titles of its times.
+        each.tables[name].assign(contrast=each.tables[name].get("contrast", title))
         for title, each in results.items()
         if name in each.tables
     ]
@@ -116,6 +132,20 @@ def _union(rows: pd.DataFrame, keys: list[str], count: int, kept: str) -> pd.Dat
     table = table.sort_values("score", ascending=False, kind="stable").reset_index()
     table.insert(len(keys), "rank", shared_ranks(table["score"]))
     return table
+
+
+def _grounds(states: pd.DataFrame) -> pd.DataFrame:
+    """A state that several mechanisms share is as well founded as in the weakest of them."""
+    groups = states.groupby("protein")
+    table = groups[[*states.filter(["kind", "members"])]].first()
+    table["basis"], table["confidence"] = groups["basis"].min(), groups["confidence"].min()
+    doubted = states[states["conflict"] != ""]
+    conflicts = (doubted["contrast"].astype(str) + ": " + doubted["conflict"]).groupby(
+        doubted["protein"]
+    )
+    return table.assign(
+        conflict=conflicts.agg(" ".join).reindex(table.index, fill_value="").astype(str)
+    )
 
 
 def _mark_unclear(table: pd.DataFrame, possible: pd.DataFrame, keys: list[str], count: int) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 from pathloom.analysis.explain.case import Case
 from pathloom.analysis.explain.cut import posed_again
 from pathloom.analysis.explain.networks import has_partners, own_network, removing_filter, united
+from pathloom.analysis.explain.states import grounds_of
 from pathloom.errors import InputError
 from pathloom.knowledge.fingerprints import KNOWLEDGE, learned_notes
 from pathloom.model.evidence import evidence_for
@@ -92,6 +93,13 @@ def explain(
         # Such a method weighs its steps itself, so no network's weights say which route is best.
         if result.provenance.get(KNOWLEDGE) or "state" in result.proteins:
             case = replace(case, network=own_network(result))
+        if "basis" in result.proteins:
+            interactions = result.edges
+            # A state is explained by how the signal reaches it, whether or not it leads on.
+            ends = [protein]
+            if protein in result.sources:
+                ends = [*set(result.reached_targets) - {protein}] or result.edges["head"].tolist()
+            case = replace(case, result=replace(result, targets=ends))
         sentences, found = case.present(routes)
         if result.targets and not result.edges.empty:
             lost = whole.lost_targets()
@@ -104,7 +112,7 @@ def explain(
     else:
         sentences, found = case.absent(routes)
     network = case.network
-    sentences += learned_notes([result])
+    sentences += grounds_of(result, protein, case.name(protein)) + learned_notes([result])
 
     arcs = np.concatenate([np.zeros(0, np.int64), *found])
     ids = network.ids[np.column_stack([network.tails[arcs], network.heads[arcs]])]

@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
+import numpy as np
 import pandas as pd
 from pydantic import BeforeValidator, Field, FiniteFloat
 
 from pathloom.analysis.contrasts.activities import drivers_named, score
 from pathloom.analysis.contrasts.conditions import compare_activities
 from pathloom.analysis.contrasts.steps import ActivityOptions, Tables, assess
-from pathloom.analysis.contrasts.tables import Contrasts, check_p_values, checked, in_ids
+from pathloom.analysis.contrasts.stored import Table, chosen_titles, tables_of
+from pathloom.analysis.contrasts.tables import check_p_values, checked
 from pathloom.analysis.contrasts.verdicts import verdict_note
 from pathloom.analysis.declaring import declare_analysis
 from pathloom.analysis.planning import Plan
 from pathloom.analysis.requests import OnInteractome
 from pathloom.analysis.runs import Results
-from pathloom.errors import NotFoundError, listed
+from pathloom.errors import listed
 from pathloom.formats.citation import ULM
 from pathloom.knowledge.graph import JobLinks
-from pathloom.knowledge.kinds.regulons import regulons_for
 from pathloom.knowledge.knowledge import Knowledge
+from pathloom.model.experiment import Experiment
 from pathloom.model.findings import Findings
 from pathloom.model.parameters import form
 
@@ -35,7 +37,7 @@ class Activities(OnInteractome, ActivityOptions):
     """A stored experiment, or a whole table from limma, DESeq2 or the like, which is then stored.
     Over HTTP a table is, for each contrast, the value of every gene or site by name."""
     contrast: Titles | None = None
-    """The contrasts to take; by default all."""
+    """The contrasts to take, or a condition for all its times; by default all."""
     experiment: Title | None = None
     """What the lab's queries will call the table; by default its file's name."""
     regulons: Annotated[str | None, form("regulons")] = None
@@ -45,53 +47,61 @@ class Activities(OnInteractome, ActivityOptions):
 
     def resolved(self, plan: Plan) -> Self:
         titles: dict[str, None] = {}
-        for contrasts in self.contrasts(plan.knowledge):
-            is_scored = pd.DataFrame(score(contrasts, self.min_targets).t).notna().any().to_numpy()
-            titles |= dict.fromkeys(contrasts.values.columns[is_scored])
+        for table in self.tables(plan.knowledge):
+            if self.check:
+                check_p_values(table.measured)
+            contrasts = checked(table.contrasts, self.check)
             plan.notes.extend(contrasts.notes)
+            scores = score(contrasts, self.min_targets, required=table.measured.holds == "genes")
+            is_scored = ~np.isnan(scores.t).all(axis=0)
+            if not is_scored.any():
+                # The answer then says how few sites were matched, and those may still have effects.
+                is_scored = ~is_scored
+                plan.notes.append(
+                    f"Too few of the sites of {table.name} are known: no kinase has the "
+                    f"{self.min_targets} that a score needs."
+                )
+            titles |= dict.fromkeys(contrasts.values.columns[is_scored])
             if unscored := contrasts.values.columns[~is_scored].tolist():
                 plan.notes.append(f"Left out, since no regulator has a score: {listed(unscored)}.")
-        name = self.experiment or plan.knowledge.get("experiment", str(self.values)).name
-        plan.parameters |= {"experiment": name, "contrast": None, "contrasts": list(titles)}
-        if len(titles) == 1:
-            plan.parameters |= {"contrast": next(iter(titles)), "contrasts": None}
+        name = self.experiment or self.stored(plan.knowledge).name
+        plan.parameters["experiment"] = name
+        show_contrasts(plan, list(titles))
         settled = {"contrast": list(titles), "experiment": name, "check": False}
         return super().resolved(plan).model_copy(update=settled)
 
-    def contrasts(self, knowledge: Knowledge) -> list[Contrasts]:
-        """The chosen contrasts of each table, beside their regulons and in the same ids."""
-        tables = knowledge.get("experiment", str(self.values)).measurements.values()
-        titles = [title for table in tables for title in table.values.columns]
-        folded, wanted = {str(title).casefold(): title for title in titles}, self.contrast or titles
-        for title in (
-            each for each in wanted if each not in titles and each.casefold() not in folded
-        ):
-            raise NotFoundError.among("contrast", title, titles)
-        chosen = dict.fromkeys(
-            each if each in titles else folded[each.casefold()] for each in wanted
-        )
-        found = []
-        for table in tables:
-            if own := [title for title in chosen if title in table.values]:
-                if self.check:
-                    check_p_values(table.only(own))
-                regulons = regulons_for(knowledge, table.holds, self.regulons)
-                contrasts = in_ids(table.only(own), regulons, knowledge.names, knowledge.proteins)[
-                    0
-                ]
-                found.append(checked(contrasts, self.check))
-        return found
+    def stored(self, knowledge: Knowledge) -> Experiment:
+        experiment: Experiment = knowledge.get("experiment", str(self.values))
+        return experiment
 
-    def assessed(self, knowledge: Knowledge) -> Tables:
-        """The tables ``activities`` and ``verdicts``."""
-        parts = [assess(each, self) for each in self.contrasts(knowledge)]
-        tables = {name: pd.concat([e[name] for e in parts], ignore_index=True) for name in parts[0]}
-        return tables | {"activities": drivers_named(tables["activities"], knowledge.symbols)}
+    def tables(self, knowledge: Knowledge) -> list[Table]:
+        """The chosen contrasts of each table, beside their regulons and in the same ids."""
+        titles = chosen_titles(self.stored(knowledge), self.contrast)
+        return tables_of(knowledge, str(self.values), titles, self.regulons)
+
+    def assessed(self, knowledge: Knowledge) -> dict[Table, Tables]:
+        """Each table's ``activities`` and ``verdicts``."""
+        return {each: assess(each.contrasts, self) for each in self.tables(knowledge)}
 
     def links(self, found: Any, results: Results) -> Iterator[JobLinks]:
         rows = strongest(found.tables["activities"], MOST_IN_GRAPH)
         shown = ["contrast", "regulator", "score", "p", "adjusted", "size", "state", "drivers"]
         yield JobLinks("ACTIVITY", rows.reindex(columns=shown), "regulator")
+
+
+def show_contrasts(plan: Plan, titles: list[str]) -> None:
+    is_one = len(titles) == 1
+    plan.parameters |= {"contrast": titles[0] if is_one else None}
+    plan.parameters |= {"contrasts": None if is_one else titles}
+
+
+def stacked(assessed: dict[Table, Tables], knowledge: Knowledge) -> Tables:
+    """The ``activities`` and ``verdicts`` of all the tables, with the drivers by symbol."""
+    activities, verdicts = (
+        pd.concat([each[name] for each in assessed.values()], ignore_index=True)
+        for name in ("activities", "verdicts")
+    )
+    return {"activities": drivers_named(activities, knowledge.symbols), "verdicts": verdicts}
 
 
 def strongest(rows: pd.DataFrame, most: int) -> pd.DataFrame:
@@ -105,7 +115,7 @@ def activities(knowledge: Knowledge, request: Activities, results: Results) -> F
     """Score each transcription factor or kinase by the t value of a regression of a differential
     table on its targets, and test the scores against shuffled tables.
     """
-    tables = request.assessed(knowledge)
+    tables = stacked(request.assessed(knowledge), knowledge)
     verdicts = tables["verdicts"]
     notes = [
         verdict_note(each, request.max_p) for each in verdicts[:MOST_SENTENCES].to_dict("records")

@@ -16,7 +16,10 @@ REASONS = {
     "wrong sign": "Every route from a source would move it the other way.",
     "contradicted": "The mechanism has it in the opposite state.",
     "conflict": "The shortest route to it needs the protein in `through` in the opposite state.",
-    "too costly": "A route to it would cost more than it explains.",
+    "too costly": "Every route to it is too long or too weak for what it would explain.",
+    "not expressed": "The cells do not express it, so its targets answer to something else.",
+    "shared targets": "Its score comes from targets that it shares with a stronger regulator.",
+    "no cause": "No cause stands out from which a route could start.",
 }
 # A route is sought first for the fewest conflicts, then for the fewest arcs.
 CONFLICT = 2.0**20

@@ -33,6 +33,7 @@ def demo() -> None:
         ("pathways", "pathways", {"source": "example"}),
         ("interactome", "signed-network.tsv", {"name": SIGNED_NAME}),
         ("regulons", "regulons.tsv", {"name": "example"}),
+        ("responses", "responses.gmt", {"name": "example"}),
         ("list", "receptors.txt", {"name": "receptors"}),
     ):
         origin = "Pathloom's example (model-labelled)"
