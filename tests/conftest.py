@@ -11,20 +11,28 @@ from tests.stacks import Stack
 collect_ignore = ["plugin"]
 # These servers do not live long enough to repay Java's optimising compiler.
 os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+# The longest groups of tests start first, so that the many short ones can even out the end.
+LONGEST = ("human", "faults", "test_backup", "test_schema_1", "test_schema_2", "test_full_disk")
+LONGEST += ("test_machines", "test_stack", "test_compose", "test_web_serving")
+
+
+def group_of(item):
+    """Tests that share a costly fixture stay in one process. Each process has a `stack`."""
+    if "human_lab" in item.fixturenames or item.path.stem == "test_manual":
+        return "human"
+    return "faults" if item.path.parent.name == "faults" else item.path.stem
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Tests that share a stack stay in one process. Two groups keep both processes busy."""
+def pytest_collection_modifyitems(config, items):
+    def place(item):
+        group = group_of(item)
+        return LONGEST.index(group) if group in LONGEST else len(LONGEST)
+
     for item in items:
-        if item.path.parent.name == "faults":
-            item.add_marker(pytest.mark.xdist_group("faults"))
-        elif item.path.stem in ("test_web", "test_web_forms"):
-            item.add_marker(pytest.mark.xdist_group("browser"))
-        elif "stack" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("lab"))
-        else:
-            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    if hasattr(config, "workerinput"):
+        items.sort(key=place)
 
 
 @pytest.fixture(scope="session")
