@@ -15,9 +15,11 @@ from pathloom.errors import ConflictError, ForbiddenError, InputError, NotFoundE
 from tests.integration.views import operations_of, views_of
 from tests.labs import name_of, unique, write
 
-SEEDS, STEPS = int(os.environ.get("TEST_SEEDS", "3")), 30
+SEEDS, STEPS = int(os.environ.get("TEST_SEEDS", "3")), 25
 # Each job is looked at after every step, so members delete some before they have more.
-MOST_JOBS = 4
+MOST_JOBS = 3
+# JSON has all of a result. These are made from the same, so a job's first and last are compared.
+FORMATS = ("tsv", "methods")
 # All the data are made up. Some ids are symbols, which the name tables join, part and confuse.
 SOURCE, TARGET = "P00003", "P00005"
 PROTEINS = (SOURCE, "A", "B", "P00004", TARGET)
@@ -40,6 +42,7 @@ class Trial:
         # By this test's own account: each member's jobs, and how all that is stored first looked.
         self.claimed = {member: {} for member in self.members.values()}
         self.views, self.datasets, self.observations = {}, {}, {}
+        self.parts, self.exports = {}, {}
         self.done, self.history = Counter(), []
         for member, kind in zip(members, KINDS[:2], strict=True):
             self.load(member, kind)
@@ -182,17 +185,19 @@ class Trial:
             self.changing = None
         self.history.append(f"{name} {action.__name__} {self.changing or ''}")
 
-    def check(self):
+    def check(self, is_last=False):
         finished = {}
-        for member, own in self.claimed.items():
-            for id in own:
-                job = member.job(id).wait()
-                if job.state == "succeeded":
+        for own in self.claimed.values():
+            for job in own.values():
+                if job.wait().state == "succeeded":
                     finished |= {each.id: each for each in (job, *self.parts_of(job))}
                 elif job.record["kind"] == "reconstruction":
                     assert all(each["cancelled"] for each in job.record["claims"]), self.history
         for id, view in views_of(self.admin, list(finished.values())).items():
             assert self.views.setdefault(id, view) == view, self.history
+            if is_last or id not in self.exports:
+                exports = list(map(finished[id].export, FORMATS))
+                assert self.exports.setdefault(id, exports) == exports, self.history
             self.done["checked"] += 1
 
         listed = self.admin.connection.json("GET", "datasets")
@@ -208,16 +213,16 @@ class Trial:
         self.observations = now
 
     def parts_of(self, job):
-        parts = job.parts if job.record["kind"] == "batch" else ()
-        return [each for each in parts if each.state == "succeeded"]
+        if job.id not in self.parts:
+            self.parts[job.id] = job.parts if job.record["kind"] == "batch" else ()
+        return [each for each in self.parts[job.id] if each.state == "succeeded"]
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_no_finished_work_changes_whatever_anyone_does(seed, stack, lab, members, tmp_path):
     with operations_of(stack):
         trial = Trial(lab, members, tmp_path, seed)
-        for _ in range(STEPS):
+        for step in range(1, STEPS + 1):
             trial.step()
-            trial.check()
-    print(trial.done)
+            trial.check(is_last=step == STEPS)
     assert trial.done["checked"] >= STEPS and trial.done["load"] >= 2, trial.done

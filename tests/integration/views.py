@@ -52,8 +52,6 @@ def views_of(lab, finished):
     return {
         job.id: {
             "json": job.export("json"),
-            "tsv": job.export("tsv"),
-            "methods": job.export("methods"),
             "cypher": sorted(repr(row) for own, row in rows["rows"] if own == job.id),
             "heading": [headings[job.id].get(role) for role in ("sources", "targets", "hits")],
             **(_network(lab, headings[job.id]) if headings[job.id]["edges"] else {}),
