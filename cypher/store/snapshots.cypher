@@ -2,10 +2,11 @@
 // it first, which takes its lock, and only then looks at what refers to it.
 
 // name: snapshot
+// The oldest first, as the catalogue has them, since that can decide a default.
 MATCH (snapshot:Snapshot {id: $snapshot})
 RETURN snapshot.lookups AS lookups,
        COLLECT {
-         MATCH (snapshot)-[:PINS]->(d) WITH d ORDER BY d.kind, d.organism, d.name
+         MATCH (snapshot)-[:PINS]->(d) WITH d ORDER BY coalesce(d.since, d.loaded_at)
          RETURN d {.id, .kind, .name, .organism, .checksum, .owner, .version, .credit}
        } AS versions
 
