@@ -30,7 +30,7 @@ FITTED = [
         relevance: "LEAK DOWNSTREAM UPSTREAM DEGREE BOTH_SIDES ONE_SIDE STRANGER WIDE",
         routes: "STEP_COST TOLL",
         cast: "CREDIBLE REDUNDANT",
-        account: "STRONG UNLIKE STEPWISE",
+        account: "STRONG UNLIKE STEPWISE ESTABLISHED",
     }.items()
     for name in names.split()
 ]

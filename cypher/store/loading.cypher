@@ -3,8 +3,9 @@
 // stands between angle brackets.
 
 // name: find_proteins
+// Without the hint, the plan that is made for an empty graph scans every protein for each id.
 UNWIND $ids AS id
-MATCH (p:Protein {organism: $organism, id: id})
+MATCH (p:Protein {organism: $organism, id: id}) USING INDEX SEEK p:Protein(organism, id)
 RETURN collect([id, elementId(p)]) AS pairs
 
 // name: merge_proteins

@@ -19,7 +19,7 @@ ULM = (
     "biological activities from omics data. Bioinformatics Advances 2, vbac016."
 )
 _TOLD_IN_PROSE = {"interactome", "checksum", "job", "pathway", "subgraph", "augments", "version"}
-_TOLD_IN_PROSE |= {"datasets", "knowledge", "lists"}
+_TOLD_IN_PROSE |= {"datasets", "knowledge", "lists", "context", "corrections"}
 CALLED = {
     "interactome": "the signed network",
     "go": "the Gene Ontology",
@@ -59,6 +59,13 @@ def methods_paragraph(result: "Result") -> str:
             "Proteins and interactions that the lab had refuted were left out, and confirmed "
             f"interactions got the highest confidence (observations used: {len(observations)})."
         )
+    if "context" in known:
+        sentences.append(
+            f"Proteins that are not expressed in {known['context']} (under one transcript per "
+            "million) were left out, but for the inputs."
+        )
+    if corrections := known.get("corrections"):
+        sentences.append(f"The lab's own corrections of signs were used ({len(corrections)}).")
     if "job" in known:
         sentences.append(f"It is stored as job {known['job']}.")
     if others := {key: value for key, value in known.items() if key not in _TOLD_IN_PROSE}:

@@ -9,7 +9,7 @@ import numpy as np
 from pathloom.methods.cascade.boxes import Boxes
 from pathloom.methods.cascade.cast import Cast
 from pathloom.methods.cascade.routes import Route
-from pathloom.model.network import Ints
+from pathloom.model.network import Floats, Ints
 
 # A step is shown if it has this share of the merit of its tail's best output or its head's best
 # input, and the square of that share of the other.
@@ -19,6 +19,8 @@ STRONG = 0.55
 UNLIKE = 0.8
 # A step is a shortcut if a longer way of its sign has no step below this share of its merit.
 STEPWISE, LONGEST_WAY = 0.73, 7
+# A step with this weight of evidence yields only to a way whose every step has as much as it has.
+ESTABLISHED = 0.8
 
 
 class Step(NamedTuple):
@@ -113,7 +115,7 @@ def wire(account: Account, cast: Cast) -> None:
     for step in sorted(account.steps):
         account.remove(step)
         ways = _ways(account, [step.tail], step.head, STEPWISE * step.merit)
-        if any(math.prod(each.sign for each in way) * step.sign >= 0 for way in ways):
+        if any(_explains(way, step, account.walks.steps.evidence) for way in ways):
             continue
         if (
             is_strong(step)
@@ -121,6 +123,12 @@ def wire(account: Account, cast: Cast) -> None:
             or step.head not in account.joined_to(step.tail)
         ):
             account.add(step)
+
+
+def _explains(way: list[Step], shortcut: Step, evidence: Floats) -> bool:
+    own, weakest = evidence[shortcut.arc], min(evidence[step.arc] for step in way)
+    has_its_sign = math.prod(step.sign for step in way) * shortcut.sign >= 0
+    return has_its_sign and bool(own < ESTABLISHED or weakest >= own)
 
 
 def _ways(account: Account, route: Route, goal: int, weakest: float) -> Iterator[list[Step]]:

@@ -62,10 +62,13 @@ class Cast:
         return arcs
 
     def best_arc(self, side: Adjacency, node: int, others: set[int]) -> int | None:
-        """A node's best arc to one of the ``others``, or from one."""
+        """A node's best arc to one of the ``others``, or from one, if its reverse is no better."""
+        network, merit = self.walks.steps.network, self.walks.merit
         own = slice(*side.start[node : node + 2])
         arcs = side.arcs[own][self.mask(others)[side.neighbours[own]]]
-        return int(arcs[self.walks.merit[arcs].astype(np.float32).argmax()]) if len(arcs) else None
+        reverse = network.find_arcs(network.heads[arcs], network.tails[arcs])
+        arcs = arcs[(reverse < 0) | (merit[reverse] <= merit[arcs])]
+        return int(arcs[merit[arcs].astype(np.float32).argmax()]) if len(arcs) else None
 
     def add(self, route: Route) -> None:
         self.arcs.update(self.along(route))
