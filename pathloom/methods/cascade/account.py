@@ -77,10 +77,12 @@ class Account:
     def joined_to(self, node: int) -> set[int]:
         return _reached(node, self.leaving, self.entering)
 
-    def reach(self) -> tuple[set[int], set[int]]:
+    def reach(self, weakest: float = 0) -> tuple[set[int], set[int]]:
         """The nodes that a source leads to, and that lead to a target; in each case another."""
         fed, leading = (
-            set().union(*(_reached(end, side) - {end} for end in ends if end in side))
+            set().union(
+                *(_reached(end, side, weakest=weakest) - {end} for end in ends if end in side)
+            )
             for ends, side in ((self.sources, self.leaving), (self.targets, self.entering))
         )
         return fed, leading
@@ -111,23 +113,28 @@ def wire(account: Account, cast: Cast) -> None:
             continue
         if step.head in account.leaving[step.tail] or step.tail not in account.below(step.head):
             account.add(step)
-    reach = account.reach()
     for step in sorted(account.steps):
         account.remove(step)
         ways = _ways(account, [step.tail], step.head, STEPWISE * step.merit)
-        if any(_explains(way, step, account.walks.steps.evidence) for way in ways):
-            continue
-        if (
-            is_strong(step)
-            or account.reach() != reach
-            or step.head not in account.joined_to(step.tail)
-        ):
+        if not any(_explains(way, step, account.walks.steps.evidence) for way in ways):
             account.add(step)
+            if not is_strong(step):
+                _drop_unless_needed(account, step)
+
+
+def _drop_unless_needed(account: Account, step: Step) -> None:
+    """A step is needed if without it some protein's way would be lost, or be much weaker."""
+    floors = 0, STEPWISE * step.merit
+    before = [account.reach(floor) for floor in floors]
+    account.remove(step)
+    is_joined = step.head in account.joined_to(step.tail)
+    if not is_joined or [account.reach(floor) for floor in floors] != before:
+        account.add(step)
 
 
 def _explains(way: list[Step], shortcut: Step, evidence: Floats) -> bool:
     own, weakest = evidence[shortcut.arc], min(evidence[step.arc] for step in way)
-    has_its_sign = math.prod(step.sign for step in way) * shortcut.sign >= 0
+    has_its_sign = shortcut.sign in (0, math.prod(step.sign for step in way))
     return has_its_sign and bool(own < ESTABLISHED or weakest >= own)
 
 
@@ -142,12 +149,13 @@ def _ways(account: Account, route: Route, goal: int, weakest: float) -> Iterator
             yield from ([step, *rest] for rest in _ways(account, [*route, head], goal, weakest))
 
 
-def _reached(node: int, *directions: dict[int, dict[int, Step]]) -> set[int]:
+def _reached(node: int, *directions: dict[int, dict[int, Step]], weakest: float = 0) -> set[int]:
     seen, waiting = {node}, [node]
     while waiting:
         current = waiting.pop()
         for direction in directions:
-            new = direction.get(current, {}).keys() - seen
+            steps = direction.get(current, {}).items()
+            new = {other for other, step in steps if step.merit >= weakest} - seen
             seen |= new
             waiting += new
     return seen

@@ -24,7 +24,7 @@ class Cast:
     # The arcs of the routes that brought the proteins in, and the nodes on them.
     arcs: set[int] = field(default_factory=set)
     on_routes: set[int] = field(default_factory=set)
-    # The arc by which each other protein acts on a route.
+    # The arc by which each other protein acts on a route, or on another such regulator.
     regulators: dict[int, int] = field(default_factory=dict)
 
     @property
@@ -61,11 +61,14 @@ class Cast:
         arcs: list[int] = self.walks.steps.network.find_arcs(tails, heads).tolist()
         return arcs
 
-    def best_arc(self, side: Adjacency, node: int, others: set[int]) -> int | None:
+    def best_arc(
+        self, side: Adjacency, node: int, others: set[int], signed: bool = True
+    ) -> int | None:
         """A node's best arc to one of the ``others``, or from one, if its reverse is no better."""
         network, merit = self.walks.steps.network, self.walks.merit
         own = slice(*side.start[node : node + 2])
         arcs = side.arcs[own][self.mask(others)[side.neighbours[own]]]
+        arcs = arcs[network.sign[arcs] != 0] if signed else arcs
         reverse = network.find_arcs(network.heads[arcs], network.tails[arcs])
         arcs = arcs[(reverse < 0) | (merit[reverse] <= merit[arcs])]
         return int(arcs[merit[arcs].astype(np.float32).argmax()]) if len(arcs) else None
@@ -85,6 +88,8 @@ def choose(cast: Cast, router: Router, ranked: Ints, scores: Floats, size: int) 
         return
     network, merit = cast.walks.steps.network, cast.walks.merit
     weakest = CREDIBLE * float(np.median(merit[list(cast.arcs)]))
+    # Among signed steps, a protein that is only known to bind one says too little.
+    needs_sign = int(np.count_nonzero(network.sign[list(cast.arcs)])) > len(cast.arcs) / 2
     alike = cast.walks.same_partners(ranked)
     # A small molecule comes only as part of another's route, or between two that are shown.
     is_molecule = kinds_of(network.original)[ranked] == "molecule"
@@ -98,8 +103,8 @@ def choose(cast: Cast, router: Router, ranked: Ints, scores: Floats, size: int) 
             new = [arc for arc in cast.along(route) if arc not in cast.arcs]
             if (merit[new] >= weakest).all():
                 cast.add(route)
-        effect = cast.best_arc(network.outgoing, node, cast.on_routes)
-        if effect is not None and node not in cast.on_routes and cast.has_room([node], size):
+        effect = cast.best_arc(network.outgoing, node, cast.nodes, needs_sign)
+        if effect is not None and node not in cast.nodes and cast.has_room([node], size):
             cast.regulators[node] = effect
     for molecule in ranked[is_molecule].tolist():
         into, onward = (

@@ -19,6 +19,8 @@ CITATION = (
     "Liu et al. (2019). From expression footprints to causal pathways: contextualizing large "
     "signaling networks with CARNIVAL. npj Systems Biology and Applications 5, 40."
 )
+# In a network that was built from several sources, that of one database with a paper.
+LEAST_EVIDENCE = 0.15
 MOST_TARGETS = 2000
 
 
@@ -83,7 +85,7 @@ def check_signed(network: Network) -> None:
     if not network.directed[network.signed_arcs[0]].any():
         raise InputError(
             "This network does not say which interactions activate and which inhibit. Use a signed "
-            "one, such as OmniPath's, which `pathloom load dataset human` brings."
+            "one, such as `signalling`, which `pathloom load dataset human` brings."
         )
 
 
@@ -113,7 +115,11 @@ def _signed_network(problem: Problem) -> Network:
 def _question(problem: Problem, network: Network, options: CausalOptions) -> tuple[Question, Ints]:
     """The question, and the network's arc behind each of its arcs."""
     arcs, signs = network.signed_arcs
-    arcs, signs = arcs[network.directed[arcs]], signs[network.directed[arcs]]
+    usable = network.directed & ~network.transcriptional
+    if network.nodes is not None:
+        # Every arc costs the same here, so one with next to no evidence would serve as well as any.
+        usable &= network.confidence >= LEAST_EVIDENCE
+    arcs, signs = arcs[usable[arcs]], signs[usable[arcs]]
     tails, heads = network.tails[arcs], network.heads[arcs]
     values = np.nan_to_num(spread(problem, network, problem.targets, problem.target_values))
     sources = spread(problem, network, problem.sources, problem.source_values)
