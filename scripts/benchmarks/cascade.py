@@ -1,6 +1,7 @@
-"""cascade's textbook steps and time, with all of the knowledge and with parts of it."""
+"""The textbook's signs, links and proteins: in signalling and by cascade, beside baselines."""
 
 import sys
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -9,35 +10,62 @@ from harness import public_data, seconds, show
 import pathloom
 
 sys.path.append(str(Path(__file__).parents[2]))
-from tests.knowledge import FURTHER_CASCADES, human_knowledge, read_questions, textbook_questions
-
-SETTINGS = {
-    "all": ("cascade", ["signed_network", "annotations", "gene_sets"]),
-    "no_gene_sets": ("cascade", ["signed_network", "annotations"]),
-    "go_only": ("cascade", ["annotations"]),
-    "interactome_only": ("cascade", []),
-    "weave": ("weave", []),
-    "pathlinker": ("pathlinker", []),
-}
+from tests import knowledge as known
+from tests import wiring
 
 
-def measure(network, knowledge, questions):
-    rows = [{"question": each.name, "steps": len(each.steps)} for each in questions]
-    for label, (method, names) in SETTINGS.items():
-        known = {name: knowledge[name] for name in names}
-        for row, each in zip(rows, questions, strict=True):
-            ask = partial(pathloom.run, method, network, each.sources, each.targets, **known)
-            row[label] = each.steps_in(ask())
-            if label == "all":
-                row["seconds"] = seconds(ask, 3)
-    total = {column: sum(row[column] for row in rows) for column in list(rows[0])[1:]}
-    show([*rows, {"question": "total", **total}])
+def signs(data, omnipath):
+    signor = pathloom.build_signalling(known.signor(data).statements, names=omnipath.names)
+    networks = {"signalling": known.signalling(data), "SIGNOR": signor, "OmniPath": omnipath}
+    for name, network in networks.items():
+        pairs = wiring.textbook_signs(data, network)
+        wrong = pairs["found"] == -pairs["sign"]
+        yield {
+            "network": name,
+            "right": (pairs["found"] == pairs["sign"]).sum(),
+            "wrong": wrong.sum(),
+            "wrong, undisputed": (wrong & ~pairs["disputed"]).sum(),
+            "disputed": pairs["disputed"].sum(),
+        }
+
+
+def first_30(network, sources, targets):
+    """PathLinker's best paths, up to 30 proteins in between."""
+    result = pathloom.run("pathlinker", network, sources, targets, k=500)
+    last = result.proteins.query("role == 'intermediate'")["rank"][:30].max()
+    result.edges = result.edges[result.edges["rank"] <= last]
+    return result
+
+
+def measure(name, ask, data):
+    row = {"method": name}
+    links = {
+        "9 questions": wiring.textbook_wiring(data),
+        "12 more": wiring.read_wiring(wiring.TUNING_WIRING),
+        "6 held out": wiring.read_wiring(wiring.FURTHER_WIRING),
+    }
+    for title, questions in links.items():
+        answers = (each.verdicts(ask(each.sources, each.targets)) for each in questions)
+        found = Counter(verdict for each in answers for verdict in each.values())
+        row[title] = f"{found['holds']} of {found.total()}, {found['wrong']} wrong"
+    proteins = known.textbook_questions(data), known.read_questions(known.FURTHER_CASCADES)
+    for title, questions in zip(("59 proteins", "58 proteins"), proteins, strict=True):
+        row[title] = sum(each.steps_in(ask(each.sources, each.targets)) for each in questions)
+    return row | {"seconds": seconds(partial(ask, ["EGFR"], ["ELK1"]), 3)}
 
 
 if __name__ == "__main__":
-    network, knowledge = human_knowledge(public_data())
-    first = partial(pathloom.run, "cascade", network, ["EGFR"], ["ELK1"], **knowledge)
-    pathloom.run("cascade", pathloom.Network.from_arcs([("A", "B", 0.9)]), ["A"], ["B"])
-    show([{"work": "the first question on a network", "seconds": seconds(first, 1)}])
-    measure(network, knowledge, textbook_questions(public_data()))
-    measure(network, knowledge, read_questions(FURTHER_CASCADES))
+    data = public_data()
+    network, knowledge = known.human_knowledge(data)
+    omnipath = pathloom.read_network(data / "causal/omnipath-2024.tsv.gz", names=network.names)
+    show(list(signs(data, omnipath)))
+    cascade = partial(pathloom.run, "cascade", network)
+    methods = {
+        "cascade": partial(cascade, **knowledge),
+        "cascade with OmniPath": partial(cascade, **knowledge | {"signed_network": omnipath}),
+        "cascade with signalling alone": partial(cascade, signed_network=known.signalling(data)),
+        "pathlinker on signalling": partial(first_30, known.signalling(data)),
+        "cascade on the interactome": cascade,
+        "pathlinker on the interactome": partial(first_30, network),
+    }
+    show([measure(name, ask, data) for name, ask in methods.items()])

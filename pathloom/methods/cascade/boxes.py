@@ -13,12 +13,13 @@ class Boxes:
     """A complex is shown if it was chosen, or if all of its three or more members were.
 
     It then takes over its members' steps. A member stays apart if it is a source or a target, if
-    it inhibits the complex, if it is in two of those shown, or if it acts as part of another.
+    it inhibits the complex, if it is in two of those shown, or if its step is not the box's.
     """
 
     def __init__(self, cast: Cast, targets: set[int]) -> None:
         steps = cast.walks.steps
         self._network = network = steps.network.original
+        self._evidence = steps.evidence
         members, nodes = members_of(network), cast.nodes
         shown = [node for node in sorted(nodes) if node in members]
         free = nodes.difference(cast.terminals, *(members[node].tolist() for node in shown))
@@ -36,7 +37,7 @@ class Boxes:
             if steps.membership[network.find_arcs(np.array(member), np.array(node))]
         }
         for arc in [*cast.arcs, *cast.regulators.values()]:
-            for member in self._acting_elsewhere(arc):
+            for member in self._acting_alone(arc):
                 del self._box[member]
 
     @property
@@ -53,22 +54,34 @@ class Boxes:
             arc
             for arc in arcs.tolist()
             if network.heads[arc] not in members.get(self.drawn_as(network.tails[arc]), ())
-            and not self._acting_elsewhere(arc)
+            and not self._acting_alone(arc)
         ]
 
-    def _acting_elsewhere(self, arc: int) -> list[int]:
-        """Those of an arc's ends that have it from another complex than the one they are in."""
-        network = self._network
-        tail, head = int(network.tails[arc]), int(network.heads[arc])
-        found = []
-        for member, other in ((tail, head), (head, tail)):
-            if member in self._box and self._box[member] != self.drawn_as(other):
-                own = np.array([self._box[member], *_complexes_of(network)[member]])
-                ends = own, np.full(len(own), other)
-                stated = network.find_arcs(*ends[:: 1 if member == tail else -1]) >= 0
-                if stated.any() and not stated[0]:
-                    found.append(member)
-        return found
+    def _acting_alone(self, arc: int) -> list[int]:
+        """Those of an arc's ends whose box cannot take it over."""
+        tail, head = int(self._network.tails[arc]), int(self._network.heads[arc])
+        return [
+            member
+            for member, other in ((tail, head), (head, tail))
+            if self._box.get(member) not in (None, self.drawn_as(other))
+            and self._is_not_of_its_box(arc, member, other)
+        ]
+
+    def _is_not_of_its_box(self, arc: int, member: int, other: int) -> bool:
+        """Whether another of the member's complexes has the step, or its own has the opposite."""
+        network, box = self._network, self._box[member]
+
+        def arcs_of(nodes: list[int]) -> Ints:
+            ends = np.array(nodes), np.full(len(nodes), other)
+            arcs = network.find_arcs(*ends[:: 1 if network.tails[arc] == member else -1])
+            return arcs[arcs >= 0]
+
+        fellows = arcs_of([box, *members_of(network)[box].tolist()])
+        fellows = fellows[fellows != arc]
+        is_opposed = (network.sign[fellows] @ self._evidence[fellows]) * network.sign[arc] < 0
+        return bool(is_opposed) or (
+            len(arcs_of(_complexes_of(network)[member])) > 0 and not len(arcs_of([box]))
+        )
 
 
 @per_network

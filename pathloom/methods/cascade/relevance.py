@@ -34,10 +34,14 @@ def relevance(problem: Problem, walks: Walkable, sets: dict[str, Memberships], s
     steps = walks.steps
     sources = _ends(steps.network, problem.sources, problem.source_weights)
     targets = _ends(steps.network, problem.targets, problem.target_weights)
-    first = _walked(walks, sources, targets)
     # Gene sets are pathways. GO's processes say less of one, and serve where there are none.
     if pathways := sets.get("gene_sets") or sets.get("biological_process"):
-        first += _shared(steps, pathways, sources, targets)
+        first = _walked(walks, sources, targets, DEGREE) + _shared(
+            steps, pathways, sources, targets
+        )
+    else:
+        # Half of the discount on hubs makes up for their being in many sets.
+        first = _walked(walks, sources, targets, DEGREE / 2)
     is_terminal = sources + targets > 0
     # A complex that holds a target is that target again.
     is_end = (kinds_of(steps.network.original) == "complex") & (_lifted(steps, targets) > 0)
@@ -69,14 +73,14 @@ def _ends(network: Network, terminals: Ints, weights: Floats | None) -> Floats:
     return shares / shares.sum()
 
 
-def _walked(walks: Walkable, sources: Floats, targets: Floats) -> Floats:
+def _walked(walks: Walkable, sources: Floats, targets: Floats, discount: float) -> Floats:
     """How often walks from both sides meet each protein, for the number of its steps."""
     downstream = _visits(walks.forward, sources, WIDE_STEPS) + 1e-6
     # A target that is hard to reach gets more of the walk, so that its branch is not left out.
     starts = targets / np.sqrt(downstream)
     upstream = _visits(walks.backward, starts / starts.sum(), WIDE_STEPS) + 1e-6
     degree = (walks.leaving + FEW_STEPS) * (walks.entering + FEW_STEPS)
-    return DOWNSTREAM * np.log(downstream) + UPSTREAM * np.log(upstream) - DEGREE * np.log(degree)
+    return DOWNSTREAM * np.log(downstream) + UPSTREAM * np.log(upstream) - discount * np.log(degree)
 
 
 def _shared(steps: Steps, sets: Memberships, sources: Floats, targets: Floats) -> Floats:
