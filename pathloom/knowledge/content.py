@@ -5,11 +5,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
-from pydantic import AfterValidator, BeforeValidator, Field
-from pydantic.json_schema import SkipJsonSchema
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from pathloom.model.parameters import Parameters
 from pathloom.organisms import organism_named
@@ -32,8 +31,15 @@ Name = Annotated[
 ]
 
 
+def _for_people(schema: dict[str, Any]) -> None:
+    """Commands and forms are made from the schema, and only programs say that more is to come."""
+    schema["properties"].pop("more_to_come", None)
+
+
 class LoadOptions(Parameters):
     """Base class of the options with which a kind of dataset is loaded."""
+
+    model_config = ConfigDict(json_schema_extra=_for_people)
 
     organism: Annotated[Name, AfterValidator(organism_named)] = "human"
     """Whose proteins these are."""
@@ -43,8 +49,8 @@ class LoadOptions(Parameters):
     """Who made the data."""
     replace: bool = False
     """Replace what is stored under this name."""
-    # Another load follows at once, so the workers need not get ready for jobs yet.
-    more_to_come: SkipJsonSchema[bool] = False
+    more_to_come: bool = False
+    """Another load follows at once, so the workers need not get ready for jobs yet."""
 
 
 class NamedOptions(LoadOptions):

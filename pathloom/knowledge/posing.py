@@ -11,6 +11,7 @@ from pathloom.inputs import INPUTS, PROTEIN_INPUTS
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.resolving import Resolver
 from pathloom.model.network import Network, frozen
+from pathloom.model.nodes import kinds_of
 from pathloom.model.pathway import Pathway
 from pathloom.model.protein_values import Values, as_values
 from pathloom.problem import Problem
@@ -77,11 +78,12 @@ def on_network(problem: Problem, network: Network) -> Problem:
 
 def with_proteins_of(network: Network, other: Network) -> Network:
     """The same arcs, among the proteins of both networks."""
-    hashes, first = np.unique(np.concatenate([network.id_hashes, other.id_hashes]), True)
+    added = kinds_of(other) == "protein"
+    hashes, first = np.unique(np.concatenate([network.id_hashes, other.id_hashes[added]]), True)
     numbers = pd.Index(hashes).get_indexer(network.id_hashes)
     return replace(
         network,
-        ids=frozen(np.concatenate([network.ids, other.ids])[first]),
+        ids=frozen(np.concatenate([network.ids, other.ids[added]])[first]),
         id_hashes=frozen(hashes),
         tails=frozen(numbers[network.tails], np.int32),
         heads=frozen(numbers[network.heads], np.int32),

@@ -77,6 +77,8 @@ class Network:
     transcriptional: Mask
     # The nodes that are complexes or small molecules, in the columns of ``nodes.NODE_COLUMNS``.
     nodes: pd.DataFrame | None = None
+    # The ids that ``restrict`` took out, which must not come back through another network.
+    left_out: frozenset[str] = frozenset()
     # What the network was read from, where that is known. No method's answer depends on these.
     interactions: pd.DataFrame | None = None
     names: "Names | None" = None
@@ -291,7 +293,8 @@ class Network:
         if keep.all():
             return self
         kept: dict[str, Any] = {name: frozen(getattr(self, name)[keep]) for name in _PER_ARC}
-        return replace(self, **kept)
+        gone = () if proteins is None else self.ids[~proteins].tolist()
+        return replace(self, left_out=self.left_out.union(gone), **kept)
 
     def reweighted(self, confidence: Floats, cost: Floats | None = None) -> "Network":
         """The same arcs with other weights."""

@@ -184,6 +184,13 @@ def test_a_complex_loses_the_members_that_were_filtered_out_and_goes_with_most_o
         assert [each for each in result.proteins.get("members", []) if each] == members
 
 
+def test_a_source_that_only_the_signed_network_has_reaches_the_targets():
+    network, signed = with_complex(*chain("R M KK T", 1, 1))
+    lacking = Network.from_arcs([(p, "ELSE", 0.1) for p in set(network.ids) - {"R", "ELSE"}])
+    result = run("cascade", lacking, "R", "T", signed_network=signed)
+    assert result.paths["proteins"].tolist() == [["R", "M", "KK", "T"]]
+
+
 def test_finds_the_textbook_steps_in_one_connected_account(data):
     network, knowledge = human_knowledge(data)
     found = 0

@@ -48,7 +48,7 @@ def cascade(problem: Problem, options: CascadeOptions) -> Result:
     from pathloom.methods.cascade.walkable import walkable
     from pathloom.methods.steps import steps_of
 
-    if not problem.network.arc_count:
+    if not any(each and each.arc_count for each in (problem.network, problem.signed_network)):
         return from_arcs(problem, np.empty(0, int), provenance={"knowledge": []})
     sets = memberships_of(problem)
     steps = steps_of(problem.network, problem.signed_network, (*sets.values(),), problem.context)

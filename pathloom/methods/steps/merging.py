@@ -79,9 +79,9 @@ def _numbered(interactome: Network, signed: Network) -> tuple[Ints, pd.DataFrame
     """Each signed node's number in the merged network, or -1; and the nodes that it describes."""
     number = spelled_in(interactome, signed).copy()
     is_extra = (number < 0) & (kinds_of(signed) != "protein")
-    # A protein that a job's filters cut off must not come back through the signed network.
-    ends = np.concatenate([interactome.tails, interactome.heads])
-    is_cut = (number >= 0) & (np.bincount(ends, minlength=interactome.protein_count)[number] == 0)
+    is_cut = (number >= 0) & interactome.mask(interactome.left_out)[number]
+    is_cut |= signed.mask(signed.left_out)
+    is_extra &= ~is_cut
     number[is_cut] = -1
     if signed.nodes is None or not is_extra.any():
         return number, interactome.nodes
