@@ -51,7 +51,7 @@ class Grounds:
         self._screen, self._network = screen, screen.steps.network
         self._allies = allies(screen.steps, problem.network)
         self._ends = np.isin(np.arange(self._network.protein_count), problem.targets)
-        self._routes = stepwise_routes(screen.arcs, 1.0 * self._ends, back=True)
+        self._routes = stepwise_routes(screen.arcs, screen.shares, 1.0 * self._ends, back=True)
 
     def own_route(self, protein: int, least_say: float = LEAST_SAY) -> Arcs | None:
         sign = np.sign(self._screen.direction[protein])

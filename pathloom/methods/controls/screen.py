@@ -47,6 +47,8 @@ class Screen:
     steps: Steps
     readout: Readout
     arcs: Arcs
+    # For each arc, its signed share of its head's input.
+    shares: Floats
     # For each of the interactome's proteins: its worth as a proposal, or minus infinity;
     scores: Floats
     # whether it raises the readout (up to 1) or lowers it (down to -1), on all the evidence;
@@ -114,7 +116,7 @@ def screen(problem: Problem, readout: Readout | None = None) -> Screen:
     is_open = ~is_given & (direction != 0) & (links_of(problem.network).degree > 1)
     # Single precision keeps the order of summation from parting equals.
     scores = np.where(is_open, scores.astype(np.float32), -np.inf).astype(float)
-    return Screen(steps, readout, arcs, scores, direction, by_routes)
+    return Screen(steps, readout, arcs, shares, scores, direction, by_routes)
 
 
 def _typical_cell(knowledge: Knowledge) -> Context | None:

@@ -125,11 +125,11 @@ def input_shares(arcs: Arcs, output: Floats) -> Floats:
     return np.asarray(whole * given / np.bincount(side, given, 2 * count)[side])
 
 
-def stepwise_routes(arcs: Arcs, start: Floats, back: bool = False) -> StrongestRoutes:
+def stepwise_routes(arcs: Arcs, shares: Floats, start: Floats, back: bool = False) -> StrongestRoutes:
     """The routes to show. Several strong steps are preferred to one weak shortcut."""
-    costs = STEP_COST + np.log(np.minimum(np.abs(arcs.weights), 1)) ** 4 / 100
+    costs = STEP_COST + np.log(np.clip(np.abs(shares), 1e-9, 1)) ** 2 / 10
     ends = (arcs.heads, arcs.tails) if back else (arcs.tails, arcs.heads)
-    return StrongestRoutes(*ends, np.sign(arcs.weights) * np.exp(-np.minimum(costs, 500)), start)
+    return StrongestRoutes(*ends, np.sign(arcs.weights) * np.exp(-costs), start)
 
 
 def route_text(network: Network, start: int, arcs: Arcs) -> str:
