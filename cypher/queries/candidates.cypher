@@ -11,5 +11,5 @@ RETURN c.kind AS kind, c.rank AS rank,
        c.score AS score, c.votes AS votes, c.robustness AS robustness, c.specificity AS specificity,
        c.status AS status, c.location AS location, c.evidence AS evidence,
        c.owed AS owed, c.supported AS supported, c.novelty AS novelty, c.observed AS observed,
-       c.reason AS reason
+       c.reason AS reason, c.purpose AS purpose, c.expected AS expected, c.compounds AS compounds
 ORDER BY kind DESC, rank

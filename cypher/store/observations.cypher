@@ -33,6 +33,7 @@ WITH o, last, [end IN [[first, o.former_tail], [last, o.former_head]] WHERE end[
 RETURN o.id AS id, ends[0].id AS protein, ends[0].symbol AS symbol,
        coalesce(ends[1].id, '') AS partner, coalesce(ends[1].symbol, '') AS partner_symbol,
        o.outcome AS outcome, coalesce(o.sign, 0) AS sign, o.context AS context, o.note AS note, coalesce(o.job, '') AS job,
+       coalesce(o.readout, '') AS readout, coalesce(o.seen, '') AS seen, coalesce(o.expected, '') AS expected,
        o.author AS author, toString(o.at) AS at, last.organism AS organism,
        coalesce(o.withdrawn_by, '') AS withdrawn_by, coalesce(toString(o.withdrawn_at), '') AS withdrawn_at,
        coalesce(o.withdrawn_for, '') AS withdrawn_for

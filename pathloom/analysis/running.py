@@ -39,8 +39,11 @@ def analyse(kind: str, knowledge: Knowledge, **request: Any) -> Any:
     >>> analyse("compare", knowledge, first=one, second=two).notes[0]
     'k is 1 in the first and 2 in the second.'
     """
-    model, runs = find_analysis(kind).request, _Runs(knowledge)
+    model = find_analysis(kind).request
     request = {name: value for name, value in request.items() if value is not None}
+    for name in request.keys() & model.fields_holding("experiment"):
+        knowledge, request = attached(knowledge, request, name)
+    runs = _Runs(knowledge)
     for name in request.keys() & model.fields_holding("job"):
         request[name] = runs.add(request[name])
     for name in request.keys() & model.fields_holding("jobs"):
@@ -49,8 +52,6 @@ def analyse(kind: str, knowledge: Knowledge, **request: Any) -> Any:
     for name in request.keys() & model.fields_holding("proteins"):
         if not isinstance(request[name], str):
             request[name] = plain(as_values(request[name], name))
-    for name in request.keys() & model.fields_holding("experiment"):
-        knowledge, request = attached(knowledge, request, name)
     found = runs.execute(plan(kind, model.parse(request, kind), knowledge, runs.find))
     symbols = knowledge.symbols if knowledge.names else {}
     if isinstance(found, Result):

@@ -135,6 +135,8 @@ class Lab:
         outcome: str | None = None,
         *,
         sign: int | str | None = None,
+        seen: int | str | None = None,
+        readout: str | None = None,
         note: str | None = None,
         context: str | None = None,
         job: "Job | str | None" = None,
@@ -153,6 +155,9 @@ class Lab:
         sign
             1 if the first protein activates the second, or -1 if it inhibits it. This corrects the
             signed network, or adds the arc to it, for all of the lab's later jobs.
+        seen, readout
+            What losing the protein did ("up", "down" or "no effect"), and to what. This scores the
+            prediction of the ``job``, and needs no outcome.
         note, context
             What was seen; and where and how, such as the cell line and the assay.
         job
@@ -165,8 +170,8 @@ class Lab:
         said = {"outcome": outcome, "note": note, "context": context}
         said["job"] = job.id if isinstance(job, Job) else job
         if isinstance(proteins, os.PathLike):
-            if sign:
-                raise InputError("A sign goes with one pair of proteins, and not with a file.")
+            if sign or seen is not None or readout:
+                raise InputError("A sign, a direction or a readout goes with names, not a file.")
             chosen = [f"{role}={title}" for role, title in (columns or {}).items()]
             reading = {"sheet": sheet, "columns": chosen, "interactome": interactome}
             answer = self.connection.upload(
@@ -176,6 +181,8 @@ class Lab:
             one = {
                 "proteins": proteins,
                 "sign": sign,
+                "seen": seen,
+                "readout": readout or "",
                 **{name: text for name, text in said.items() if text},
             }
             body = {"observations": [one], "interactome": interactome}

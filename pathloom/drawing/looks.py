@@ -73,6 +73,7 @@ def _look(symbol: str, row: dict[Any, Any]) -> Look:
     applies = {
         "conflict": bool(_text(row.get("conflict"))),
         "measured": _text(row.get("basis")) == "measured",
+        "partner": "knock_out" in row and _text(row.get("basis")) == "inferred",
         "regulator": row.get("regulator") is True,
     }
     rim = next((name for name, is_so in applies.items() if is_so), None)

@@ -59,6 +59,7 @@ THIN_RIM = 0.7
 RIMS = {
     "conflict": Rim("Conflicts with your data", DOUBT, 2.0),
     "measured": Rim("Measured", INK, 1.6),
+    "partner": Rim("Inferred from its partners", None, THIN_RIM, dashed=True),
     "regulator": Rim("Regulates a step", None, THIN_RIM, dashed=True),
 }
 

@@ -41,6 +41,7 @@ ANALYSES = [
     ("doubt", "job", {"draws": 3, "test": "specificity"}, "proteins", ["symbol", "frequency"]),
     ("enrichment", "job", {"gene_sets": "sets", "paths": 0}, "terms", ["term", "p"]),
     ("candidates", "jobs", {"draws": 0}, "proteins", ["symbol", "score"]),
+    ("perturb", "job", {"changes": {"SOS1": -1}}, "effects", ["symbol", "effect"]),
     ("consensus", "jobs", {}, "edges", ["tail_symbol", "head_symbol"]),
     ("evaluation", "jobs", {"against": ["SOS1", "HRAS"], "samples": 1}, "scores", ["fmax"]),
 ]

@@ -31,8 +31,9 @@ def test_support_is_stored_and_candidates_share_its_draws(lab):
     table = advice.result()["proteins"].set_index("protein")
     assert tested.id in advice.request["parts"]
     owed = found["proteins"].set_index("protein").owed
+    table = table[table.votes > 0]
     assert table.owed.to_dict() == pytest.approx(owed[table.index].to_dict(), abs=1e-3)
-    assert table.unspecific.is_monotonic_increasing
+    assert table.query("purpose != 'positive control'").unspecific.is_monotonic_increasing
     assert any("Publication was not checked" in note for note in advice.result().notes)
     with pytest.raises(InputError, match="no differing values"):
         lab.start("support", job=job, shuffle="values")

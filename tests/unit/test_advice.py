@@ -172,7 +172,7 @@ def test_a_spreadsheet_of_observations_is_read_by_its_titles(tmp_path):
     with pytest.raises(InputError, match="--column outcome=TITLE"):
         pathloom.read_observations(file)
     table, report = pathloom.read_observations(file, columns={"outcome": "call"})
-    assert table.to_numpy().tolist() == [["P62993", "", "refuted", "", "co-IP", ""]]
+    assert table.to_numpy().tolist() == [["P62993", "", "refuted", "", "co-IP", "", "", ""]]
     assert report.counts["rows without an outcome left out"] == 1
     with pytest.raises(InputError, match=r"line 4: 'co-IP' .* is no outcome"):
         pathloom.read_observations(file, columns={"outcome": 4})

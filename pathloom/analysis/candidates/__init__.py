@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pathloom.analysis.candidates.descriptions import reasons, shared_compartments, surroundings
+from pathloom.analysis.candidates.expectations import Expectations
+from pathloom.analysis.candidates.plan import Bench, with_expectations
 from pathloom.analysis.candidates.scores import Summaries, scores_of, votes_of
 from pathloom.analysis.curation import Curation
 from pathloom.analysis.novelty import KNOWN, NEW, Literature
@@ -36,6 +38,7 @@ def candidates(
     observations: pd.DataFrame | None = None,
     locations: pd.DataFrame | None = None,
     interactions: pd.DataFrame | None = None,
+    expected: Expectations | None = None,
     top: int = 20,
     only_new: bool = False,
     new_first: bool = True,
@@ -67,6 +70,10 @@ def candidates(
         The table of ``annotations.locations()``.
     interactions
         The interactome's table of evidence, ``network.interactions``.
+    expected
+        Screens for the results' readouts, which make the proteins a plan for the bench: positive
+        controls first, then new proteins, also from beyond the results, each with its expected
+        effects. ``pathloom.analyse("candidates", knowledge, jobs=results)`` provides them.
     top
         The length of each table.
     only_new
@@ -76,7 +83,8 @@ def candidates(
 
     Returns
     -------
-    "proteins" and "interactions", each with a ``reason``. A column is absent if its input was.
+    "proteins" and "interactions", each with a ``reason``, and for a plan "sheet" and "compounds".
+    A column is absent if its input was.
 
     Examples
     --------
@@ -92,7 +100,7 @@ def candidates(
         raise InputError(f"top={top}: ask for 1 to {MOST_CANDIDATES:,} candidates.")
     if pathway and not curation:
         curation = Curation([])
-    if literature is None and (curation or interactions is not None):
+    if literature is None and (curation or interactions is not None or expected):
         tables = {} if interactions is None else {"the interactome": interactions}
         literature = Literature(curation.pathways if curation else (), tables)
     inputs = {protein for result in results for protein in result.inputs}
@@ -116,9 +124,17 @@ def candidates(
         if observations is not None and not observations.empty:
             table = table.join(observed(table, observations))
             is_refuted = _is_refuted(table, observations)
-        return _best(table, is_refuted, new_first, top)
+        return _best_first(table, is_refuted, new_first)
 
-    proteins, pairs = ranked("proteins"), _as_found(ranked("interactions"), edges)
+    proteins, pairs = ranked("proteins"), _as_found(ranked("interactions")[:top], edges)
+    # A complex or a small molecule cannot be knocked out.
+    others = {node for result in results for node in result.details.get("node_names", ())}
+    proteins = proteins[~proteins["protein"].isin(others)]
+    if expected and literature:
+        bench = Bench(results, expected, literature, pathway, observations)
+        proteins = bench.plan(proteins, top, controls=not only_new, beyond=new_first)
+        symbols = bench.symbols(proteins["protein"]) | symbols
+    proteins = proteins[:top].reset_index(drop=True)
     if curation:
         proteins["status"] = curation.protein_status(proteins["protein"], pathway)
         pairs["status"] = curation.status(pairs, pathway)
@@ -130,10 +146,11 @@ def candidates(
         "proteins": proteins.join(surroundings(proteins["protein"], edges, interactions, symbols)),
         "interactions": pairs.join(evidence_for(pairs, interactions)),
     }
-    return {
-        kind: with_symbols(table.assign(reason=reasons(table, kind, results, symbols)), symbols)
-        for kind, table in found.items()
-    }
+    for kind, table in found.items():
+        table["reason"] = reasons(table, kind, results, symbols)
+    if expected:
+        found |= with_expectations(found["proteins"], expected, symbols)
+    return {kind: with_symbols(table, symbols) for kind, table in found.items()}
 
 
 def _is_refuted(table: pd.DataFrame, observations: pd.DataFrame) -> np.ndarray:
@@ -146,7 +163,7 @@ def _is_refuted(table: pd.DataFrame, observations: pd.DataFrame) -> np.ndarray:
     return is_refuted.to_numpy(bool)
 
 
-def _best(table: pd.DataFrame, is_refuted: np.ndarray, new_first: bool, top: int) -> pd.DataFrame:
+def _best_first(table: pd.DataFrame, is_refuted: np.ndarray, new_first: bool) -> pd.DataFrame:
     keys = pd.DataFrame({"refuted": is_refuted}, table.index)
     if "owed" in table:
         keys["generic"] = table["unspecific"]
@@ -156,7 +173,7 @@ def _best(table: pd.DataFrame, is_refuted: np.ndarray, new_first: bool, top: int
             # Novelty would bring up the receptor's obscurer partners again.
             keys["known"] *= ~keys["generic"]
     keys["doubt"] = -table["score"].round(12)
-    places = keys.groupby(list(keys)).ngroup().sort_values(kind="stable")[:top]
+    places = keys.groupby(list(keys)).ngroup().sort_values(kind="stable")
     table = table.loc[places.index].reset_index(drop=True)
     table.insert(0, "rank", shared_ranks(places))
     return table.round(dict.fromkeys(("score", "robustness", "specificity", "owed"), 3))

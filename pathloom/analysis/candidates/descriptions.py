@@ -72,6 +72,8 @@ def reasons(
 
     def on_routes(key: Any) -> Iterator[str]:
         held = [at for at, own in enumerate(places) if key in own.index]
+        if not held:
+            return
         best = min(held, key=lambda at: places[at][key] / len(places[at]))
         result, count = results[best], len(places[best])
         if result.rank_meaning == "none":
@@ -98,7 +100,7 @@ def _on_columns(row: Mapping[Any, Any]) -> Iterator[str]:
         yield f"{1 - row['specificity']:.0%} of runs with random inputs return {what} too."
     if row.get("supported"):
         yield "The data support it."
-    if "novelty" in row:
+    if row.get("novelty"):
         references = listed(row["references"].split("|"), 3)
         yield NOVELTY_SENTENCES[row["novelty"]].format_map({**row, "references": references})
     if row.get("bench"):

@@ -7,6 +7,9 @@ from pathloom.result import Result
 
 def grounds_of(result: Result, protein: str, name: str) -> list[str]:
     """Sentences on a member's basis, confidence and conflict, or on an unexplained regulator."""
+    if "knock_out" in result.proteins:
+        reasons = result.proteins["reason"][result.proteins["protein"] == protein]
+        return list(filter(None, reasons))
     if "basis" not in result.proteins:
         return []
     rows = result.proteins[

@@ -9,8 +9,10 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from pathloom.analysis.candidates import candidates
+from pathloom.analysis.candidates.expectations import Expectations
 from pathloom.analysis.curation import curation_of
 from pathloom.analysis.declaring import declare_analysis
+from pathloom.analysis.following_up import problem_after
 from pathloom.analysis.jobs.repeats import Doubt, Support
 from pathloom.analysis.novelty import NOT_CHECKED, literature_of
 from pathloom.analysis.observations import touching
@@ -25,6 +27,10 @@ from pathloom.model.findings import Findings
 
 # A noisy draw cannot reuse what was derived from the weights, so it costs several shuffled ones.
 MOST_NOISY_DRAWS = 25
+ON_THE_SHEET = (
+    "Export the table `sheet`, write up, down or no effect under `seen`, and record it with "
+    "`pathloom observe --file`."
+)
 
 
 class Candidates(OnJobs):
@@ -60,15 +66,20 @@ class Candidates(OnJobs):
 
 @declare_analysis("candidates", arguments=("jobs",))
 def to_test_next(knowledge: Knowledge, request: Candidates, results: Results) -> Findings:
-    """Rank the proteins and interactions to test next by novelty, agreement, robustness, support
-    by the data and what the bench said.
+    """Plan the next experiments: positive controls and new proteins, each with its expected effect
+    and its compounds, on a sheet to fill in.
     """
     found = [each.with_symbols(knowledge.symbols) for each in results.finished().values()]
     tests, notes = _tests(results)
     if not tests["support"]:
         notes.append("Support by the data was not tested: any inputs might give this list.")
     literature, seen = literature_of(knowledge, found), knowledge.observations(request.observations)
-    annotations = knowledge.get("go")
+    annotations, expected = knowledge.get("go"), None
+    problem = problem_after(knowledge, found[0])
+    if problem.network.is_signed or problem.signed_network is not None:
+        expected = Expectations(problem, found)
+    else:
+        notes.append("No effect is predicted, since the lab has no signed network.")
     tables = candidates(
         found,
         support=tests["support"],
@@ -77,11 +88,15 @@ def to_test_next(knowledge: Knowledge, request: Candidates, results: Results) ->
         literature=literature,
         pathway=knowledge.pathways.get(request.pathway or ""),
         observations=seen,
+        expected=expected,
         locations=annotations
         and knowledge.remember("locations", annotations, annotations.locations),
         interactions=knowledge.network.interactions,
         **request.model_dump(include={"top", "only_new", "new_first"}),
     )
+    if "sheet" in tables:
+        tables["sheet"]["job"] = results.id
+        notes.append(ON_THE_SHEET)
     if tables["proteins"].empty:
         what = "new protein" if request.only_new else "protein"
         notes.append(f"The results add no {what} to their inputs, so none is a candidate.")

@@ -25,6 +25,12 @@ __all__ = ["GENERIC_CHANCE", "SupportOptions", "draw", "judge", "support"]
 # The number of the user's own run among the draws.
 OWN = -1
 
+NOT_FALSE = (
+    " This only tests whether your inputs fit the network better than {inputs} do. It does not "
+    "mean that the result is false: well-known pathways often fail it, as their proteins are "
+    "linked to so much else."
+)
+
 
 class SupportOptions(Parameters):
     """What is shuffled, and how strict the test is."""
@@ -170,10 +176,11 @@ def _on_result(verdict: Mapping[str, Any], level: float) -> str:
             f"Ask for at least {int(np.ceil(1 / level)) - 1:,}."
         )
     inputs = "shuffled values" if shuffle == "values" else f"random {shuffle}"
+    caution = "" if verdict["supported"] else NOT_FALSE.format(inputs=inputs)
     return (
         f"{'Supported' if verdict['supported'] else 'Not supported'} by the data: "
         f"{round(p * (draws + 1)) - 1:,} of {draws:,} runs with {inputs} fit as well as yours "
-        f"(p = {p:.2g})."
+        f"(p = {p:.2g}).{caution}"
     )
 
 

@@ -20,7 +20,7 @@ from pathloom.result import Result
 # A route that has less say than this in a protein's direction is not its ground.
 LEAST_SAY = 0.1
 MOST_PARTNERS = 3
-CHANGES = {-1: "lowers", 1: "raises"}
+CHANGES = {-1: "lower", 1: "raise"}
 
 
 class Edge(NamedTuple):
@@ -44,11 +44,15 @@ class Ground:
     reason: str
 
 
+def by_steps(readout: str, knock_out: float, route: str) -> str:
+    return f"Its loss should {CHANGES[np.sign(knock_out)]} {readout}, by the curated steps {route}."
+
+
 class Grounds:
     """The ground of any protein of a screen."""
 
-    def __init__(self, problem: Problem, screen: Screen) -> None:
-        self._screen, self._network = screen, screen.steps.network
+    def __init__(self, problem: Problem, screen: Screen, readout: str = "the readout") -> None:
+        self._screen, self._network, self._readout = screen, screen.steps.network, readout
         self._allies = allies(screen.steps, problem.network)
         self._ends = np.isin(np.arange(self._network.protein_count), problem.targets)
         self._routes = stepwise_routes(screen.arcs, screen.shares, 1.0 * self._ends, back=True)
@@ -63,10 +67,10 @@ class Grounds:
     def of(self, protein: int) -> Ground:
         screen, network = self._screen, self._network
         sign = int(np.sign(screen.direction[protein]))
-        says = f"Its loss {CHANGES[-sign]} the readout"
+        says = f"Its loss should {CHANGES[-sign]} {self._readout}"
         if (arcs := self.own_route(protein)) is not None:
             text = route_text(network, protein, arcs)
-            return Ground("curated", arcs, None, text, f"{says}, by the curated steps {text}.")
+            return Ground("curated", arcs, None, text, by_steps(self._readout, -sign, text))
         own = slice(*self._allies.indptr[protein : protein + 2])
         partners, weights = self._allies.indices[own], self._allies.data[own]
         say = np.where(

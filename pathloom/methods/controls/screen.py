@@ -1,7 +1,7 @@
 """The predicted effect on a readout of losing each protein."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -61,7 +61,7 @@ class Screen:
         kept = np.flatnonzero(np.isfinite(self.scores))
         return kept[np.argsort(-self.scores[kept], kind="stable")]
 
-    @property
+    @cached_property
     def confidence(self) -> Floats:
         """The chance that the direction is right, if the loss has any effect."""
         return 0.5 + 0.45 * np.abs(self.direction)

@@ -16,7 +16,8 @@ Readout = Literal["activity", "expression"]
 STEPS = 8
 # The weight of a protein's unknown activators, and of its unknown inhibitors.
 UNKNOWN_ACTIVATORS, UNKNOWN_INHIBITORS = 0.1, 0.5
-# What all of a protein's inhibitors count for, beside all of its activators.
+# What all of a protein's inhibitors count for in a screen, beside all of its activators. Among all
+# known steps, routes through several inhibitions are the least often right.
 INHIBITION = 1 / 3
 # A protein's activity with no stimulus, as a share of the stimulus.
 BASAL = 1e-4
@@ -106,7 +107,7 @@ def stimulated(arcs: Arcs, stimulus: Mask) -> tuple[Floats, Floats]:
     return 1 + arrived.total / BASAL, arrived.net / (arrived.total + 10 * BASAL)
 
 
-def input_shares(arcs: Arcs, output: Floats) -> Floats:
+def input_shares(arcs: Arcs, output: Floats, inhibition: float = INHIBITION) -> Floats:
     """The relative change in each arc's head for a relative change in its tail.
 
     A protein's activators share its activation by their weights and their ``output``, of which
@@ -118,14 +119,16 @@ def input_shares(arcs: Arcs, output: Floats) -> Floats:
     known = np.bincount(side, sizes, 2 * count)[side]
     whole = np.where(
         inhibits,
-        -INHIBITION / (1 + UNKNOWN_INHIBITORS / known),
+        -inhibition / (1 + UNKNOWN_INHIBITORS / known),
         1 / (1 + UNKNOWN_ACTIVATORS / known),
     )
     given = sizes * output[arcs.tails] / np.sqrt(arcs.leaving(count))
     return np.asarray(whole * given / np.bincount(side, given, 2 * count)[side])
 
 
-def stepwise_routes(arcs: Arcs, shares: Floats, start: Floats, back: bool = False) -> StrongestRoutes:
+def stepwise_routes(
+    arcs: Arcs, shares: Floats, start: Floats, back: bool = False
+) -> StrongestRoutes:
     """The routes to show. Several strong steps are preferred to one weak shortcut."""
     costs = STEP_COST + np.log(np.clip(np.abs(shares), 1e-9, 1)) ** 2 / 10
     ends = (arcs.heads, arcs.tails) if back else (arcs.tails, arcs.heads)

@@ -22,6 +22,9 @@ SHOWN = (
     "at",
     "id",
     "sign",
+    "readout",
+    "seen",
+    "expected",
 )
 WITHDRAWAL = ("withdrawn_by", "withdrawn_at", "withdrawn_for")
 
@@ -32,6 +35,10 @@ def observe(
         list[str] | None, typer.Argument(help="One protein, or the two of an interaction.")
     ] = None,
     outcome: Annotated[str | None, typer.Option(help="confirmed, refuted or inconclusive.")] = None,
+    seen: Annotated[
+        str | None, typer.Option(help="up, down or none: what its loss did to the readout.")
+    ] = None,
+    readout: Annotated[str | None, typer.Option(help="What was measured.")] = None,
     note: Annotated[str | None, typer.Option(help="What was seen.")] = None,
     context: Annotated[str | None, typer.Option(help="The cell line and the assay.")] = None,
     job: Annotated[str | None, typer.Option(help="The job that proposed it.")] = None,
@@ -47,8 +54,8 @@ def observe(
     as_json: AsJson = False,
 ) -> None:
     """Record that a protein or an interaction was confirmed, refuted or inconclusive."""
-    if bool(proteins) == bool(file) or not (file or outcome):
-        raise InputError("Give a protein or a pair with --outcome, or else a --file.")
+    if bool(proteins) == bool(file) or not (file or outcome or seen):
+        raise InputError("Give a protein or a pair with --outcome or --seen, or else a --file.")
     stored = connect().observe(
         file or ",".join(proteins or ()),
         outcome,
@@ -56,6 +63,8 @@ def observe(
         context=context,
         job=job,
         sign=sign,
+        seen=seen,
+        readout=readout,
         interactome=interactome,
         sheet=sheet,
         columns=dict(each.partition("=")[::2] for each in column or ()),

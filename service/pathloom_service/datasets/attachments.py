@@ -15,6 +15,7 @@ from pathloom_service.auth.members import Member
 from pathloom_service.datasets import naming
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.storing import keep
+from pathloom_service.store import jobs
 from pathloom_service.store.records import Row
 
 KIND = "experiment"
@@ -48,7 +49,7 @@ def attached(
         stated = Design.parse(design, kind).model_dump(exclude_none=True)
         experiment = as_experiment(getattr(request, field), **stated)
         table = experiment_content(experiment, given.get("experiment"))
-    options = LoadOptions(organism=catalog.knowledge(given.get("interactome")).organism)
+    options = LoadOptions(organism=_organism_of(request, catalog))
     with _attaching:
         table, is_stored = with_free_name(table, options.organism)
         catalog.hold(InMemory.of(KIND, table, options))
@@ -58,6 +59,13 @@ def attached(
                 keep(member, KIND, table, options, Catalog(), files="the request of a job")
                 naming.name_proteins()
             catalog.hold(Catalog().find(KIND, table.name, options.organism))
+
+
+def _organism_of(request: Request, catalog: Catalog) -> str:
+    """That of the job that the request names, or else of its interactome."""
+    for name in request.fields_holding("job"):
+        return catalog.knowledge_of(jobs.describe(getattr(request, name))).organism
+    return catalog.knowledge(getattr(request, "interactome", None)).organism
 
 
 def with_free_name(table: Content, organism: str) -> tuple[Content, bool]:

@@ -8,14 +8,21 @@ import pandas as pd
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from pathloom.analysis.declaring import find_analysis
+from pathloom.analysis.predictions import prediction_in
 from pathloom.analysis.requests import Texts
 from pathloom.errors import ConflictError, InputError, NotFoundError, listed
-from pathloom.formats.observations import POSSIBLE_PARTNERS, read_observations
+from pathloom.formats.observations import (
+    POSSIBLE_PARTNERS,
+    read_observations,
+    refuse_contradictions,
+)
 from pathloom.formats.tables.marks import sign_of
 from pathloom.knowledge.knowledge import Knowledge
-from pathloom.model.outcomes import MOST_OBSERVATIONS, Outcome
+from pathloom.model.findings import Findings
+from pathloom.model.outcomes import MOST_OBSERVATIONS, Outcome, Seen, seen_in
 from pathloom.model.pairs import as_pairs
 from pathloom.model.parameters import Parameters
+from pathloom.result import Result
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import history
@@ -35,8 +42,12 @@ def _as_sign(given: object) -> object:
 class Observation(Parameters):
     proteins: Texts
     """One protein, or the two of an interaction."""
-    outcome: Annotated[Outcome, AnyCase]
-    """What the experiment showed."""
+    outcome: Annotated[Outcome | None, AnyCase] = None
+    """What the experiment showed. With `seen`, it is by default confirmed if a readout changed."""
+    seen: Annotated[Seen | None, BeforeValidator(seen_in)] = None
+    """What losing or inhibiting the protein did to the readout. It scores the job's prediction."""
+    readout: Words = ""
+    """What was measured, as the job names it. It may be left out if the job has only one."""
     note: Words = ""
     """What was seen."""
     context: Words = ""
@@ -52,6 +63,10 @@ class Observation(Parameters):
             raise ValueError(
                 "Name one protein, or the two of an interaction. Several go in a spreadsheet"
             )
+        if not self.outcome and not self.seen:
+            raise ValueError("Give the outcome, or the direction that was seen")
+        if self.seen and len(self.proteins) != 1:
+            raise ValueError("A direction goes with the one protein that was lost or inhibited")
         if self.sign and (len(self.proteins) != 2 or self.outcome != "confirmed"):
             raise ValueError(
                 "A sign goes with two proteins, the one that acts first, and the outcome confirmed"
@@ -82,7 +97,7 @@ class Spreadsheet(Parameters):
     sheet: str | None = None
     """The sheet of a workbook."""
     columns: list[str] = Field(default_factory=list)
-    """ROLE=TITLE or ROLE=NUMBER, for protein, partner, outcome, note, context or job."""
+    """ROLE=TITLE or NUMBER, for protein, partner, outcome, seen, readout, note, context or job."""
 
 
 class Search(Parameters):
@@ -114,23 +129,43 @@ def record(member: Member, given: Observations) -> Row:
     ids = _ids(knowledge, [name for each in given.observations for name in each.proteins])
     proposals, entry = cache(_proposals), secrets.token_hex(5)
     rows: list[Row] = []
-    unproposed = []
+    unproposed, unscored, answers = [], [], cache(lambda job: _answer(job, knowledge))
+    experiments = [(ids[each.proteins[0]], each.context.lower()) for each in given.observations]
+    # One readout that stays put does not refute a protein that moved another.
+    moved = {
+        key
+        for key, e in zip(experiments, given.observations, strict=True)
+        if e.seen in ("up", "down")
+    }
     for number, each in enumerate(given.observations, 1):
         ends = sorted(ids[name] for name in each.proteins)
         if len(set(ends)) < len(ends):
             raise InputError(f"{' and '.join(each.proteins)} are one protein. Name it once.")
         found = proposals(each.job).items() if each.job else ()
         methods = [method for method, proposed in found if tuple(ends) in proposed]
-        if each.job and not methods:
-            unproposed.append("-".join(each.proteins))
         properties = each.model_dump(exclude={"proteins"})
+        if each.seen:
+            is_moved = experiments[number - 1] in moved
+            properties["outcome"] = each.outcome or ("confirmed" if is_moved else "refuted")
+            answer = answers(each.job) if each.job else None
+            if answer and (said := prediction_in(answer, ends[0], each.readout, knowledge.respell)):
+                properties |= {"readout": said.readout, "expected": said.expected}
+                methods = said.methods
+            else:
+                unscored.append(each.proteins[0] + f" on {each.readout}" * bool(each.readout))
+        elif each.job and not methods:
+            unproposed.append("-".join(each.proteins))
         properties |= {"id": f"o{entry}-{number:05}", "methods": methods}
         ends = [ids[name] for name in each.proteins] if each.sign else ends
         rows.append({"ends": ends, "properties": properties})
     observations.add(member.name, knowledge.organism, rows)
     stored = observations.search(ids=[row["properties"]["id"] for row in rows])
-    notes = [f"Not proposed by the job, so counted for no method: {listed(unproposed)}."]
-    return {"observations": stored.to_dict("records"), "notes": notes * bool(unproposed)}
+    remarks = {
+        "Not proposed by the job, so counted for no method": unproposed,
+        "No job that was named predicts a direction for these, so they score nothing": unscored,
+    }
+    notes = [f"{words}: {listed(names)}." for words, names in remarks.items() if names]
+    return {"observations": stored.to_dict("records"), "notes": notes}
 
 
 def record_file(member: Member, uploads: Uploads, options: Spreadsheet) -> Row:
@@ -145,13 +180,15 @@ def record_file(member: Member, uploads: Uploads, options: Spreadsheet) -> Row:
         {
             **{name: row[name] or default for name, default in defaults.items()},
             "proteins": [row["protein"], row["partner"]],
-            "outcome": row["outcome"],
+            **{name: row[name] for name in ("outcome", "seen", "readout") if row[name]},
         }
         for row in table.to_dict("records")
     ]
     given = {"observations": rows, "interactome": options.interactome}
     parsed = Observations.parse(given, uploads.files[0].name)
-    _refuse_unread_partners(table, _knowledge_for(parsed))
+    knowledge = _knowledge_for(parsed)
+    _refuse_unread_partners(table, knowledge)
+    refuse_contradictions(table, uploads.files[0].name, knowledge.respell)
     answer = record(member, parsed)
     counts = [f"{number:,} {what}." for what, number in report.counts.items()]
     return {**answer, "notes": [*report.decisions, *counts, *answer["notes"]]}
@@ -228,6 +265,17 @@ def _ids(knowledge: Knowledge, names: list[str]) -> dict[str, str]:
     return {e.given: e.protein for e in verdicts if e.protein}
 
 
+def _answer(job: str, knowledge: Knowledge) -> Result | Findings | None:
+    """Only what was stored before an observation can have predicted it."""
+    record = jobs.describe(job)
+    if record["state"] != "succeeded":
+        return None
+    if find_analysis(record["kind"]).is_network:
+        return jobs.result(job).with_symbols(knowledge.symbols)
+    output = jobs.output(job)
+    return Findings(output.tables, output.summary)
+
+
 def _proposals(job: str) -> dict[str, set[tuple[str, ...]]]:
     """The proteins and pairs that each method added, in a job or in those that it drew on."""
     record, request = jobs.describe(job), jobs.request(job)
@@ -247,4 +295,8 @@ def _proposals(job: str) -> dict[str, set[tuple[str, ...]]]:
     for each in behind:
         for method, proposed in _proposals(each).items():
             merged.setdefault(method, set()).update(proposed)
+    if record["kind"] == "candidates" and record["state"] == "succeeded":
+        # A plan also has proteins from beyond its results.
+        planned = jobs.output(job).tables["proteins"].query("methods == 'controls'")
+        merged.setdefault("controls", set()).update((protein,) for protein in planned["protein"])
     return merged

@@ -6,6 +6,7 @@ from pathloom_service.store import database
 from pathloom_service.store.records import Row
 
 COLUMNS = "id protein symbol partner partner_symbol outcome context note job author at organism"
+SCORE = ["readout", "seen", "expected"]
 WITHDRAWAL = ["withdrawn_by", "withdrawn_at", "withdrawn_for"]
 
 
@@ -39,5 +40,5 @@ def search(
     rows = database.run(
         "observations", organism=organism, withdrawn=withdrawn or ids is not None, **filters
     )
-    table = pd.DataFrame(rows, columns=COLUMNS.split() + WITHDRAWAL * withdrawn, dtype=str)
+    table = pd.DataFrame(rows, columns=COLUMNS.split() + SCORE + WITHDRAWAL * withdrawn, dtype=str)
     return table.assign(sign=pd.array([row["sign"] for row in rows], "int64"))
