@@ -99,3 +99,9 @@ def test_public_regulons_equal_what_pandas_reads(data, file, separator):
 def test_a_network_of_proteins_is_refused(data):
     with pytest.raises(InputError, match="load interactome"):
         read_regulons(data / "formats/omnipath.tsv")
+
+
+def test_a_sign_that_no_paper_gives_is_marked_as_assumed():
+    decisions = ["PMID", "default activation", "regulon"]
+    rows = {"source": "MYC", "target": [*"ABC"], "weight": [1, 1, -1], "sign.decision": decisions}
+    assert read_regulons(pd.DataFrame(rows)).table["assumed"].tolist() == [False, True, True]
