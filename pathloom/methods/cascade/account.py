@@ -10,6 +10,7 @@ from pathloom.methods.cascade.boxes import Boxes
 from pathloom.methods.cascade.cast import Cast
 from pathloom.methods.cascade.routes import Route
 from pathloom.model.network import Floats, Ints
+from pathloom.model.nodes import kinds_of
 
 # A step is shown if it has this share of the merit of its tail's best output or its head's best
 # input, and the square of that share of the other.
@@ -113,10 +114,14 @@ def wire(account: Account, cast: Cast) -> None:
             continue
         if step.head in account.leaving[step.tail] or step.tail not in account.below(step.head):
             account.add(step)
+    kinds, evidence = kinds_of(cast.walks.steps.network.original), cast.walks.steps.evidence
     for step in sorted(account.steps):
         account.remove(step)
         ways = _ways(account, [step.tail], step.head, STEPWISE * step.merit)
-        if not any(_explains(way, step, account.walks.steps.evidence) for way in ways):
+        # An enzyme's making of a molecule is never indirect.
+        if kinds[step.head] == "molecule" or not any(
+            _explains(way, step, evidence) for way in ways
+        ):
             account.add(step)
             if not is_strong(step):
                 _drop_unless_needed(account, step)
