@@ -28,7 +28,7 @@ FILTERS = {
     "exclusion": {"subgraph": {"exclude": UNWANTED}},
     "location": {"subgraph": {"locations": ["cytoplasm"]}},
     "expression": {"subgraph": {"min_expression": 5, "samples": ["ours*"]}, "expression": "cells"},
-    "context": {"context": "tissue"},
+    "context": {"context": "liver"},
     "observations": {"use_observations": True},
 }
 # Each analysis: the fields that take the job, its others, and a table with the columns to compare.
@@ -69,7 +69,7 @@ def both(lab, tmp_path_factory):
     matrix = "gene\tours1\tours2\ttheirs1\ttheirs2\ttheirs3\n" + "".join(
         f"{gene}\t{level}\t{level}\t9\t9\t9\n" for gene, level in levels
     )
-    atlas = "Gene\tGene name\ttissue\n" + "".join(f"-\t{g}\t{9 * (n - 1)}\n" for g, n in levels)
+    atlas = "Gene\tGene name\tliver\n" + "".join(f"-\t{g}\t{9 * (n - 1)}\n" for g, n in levels)
     gaf = "!gaf-version: 2.2\n" + "".join(
         f"UniProtKB\t{id_}\t{symbol}\t\tGO:0005737\tPMID:1\tIDA\t\tC\t\t\tprotein\ttaxon:1\t20200101\tX\n"
         for id_, symbol in names.items()

@@ -35,7 +35,8 @@ def read_groups(path: PathLike | None) -> dict[str, list[str]]:
         return {}
     table = read_table(path, known=[title for titles, _ in _COLUMNS for title in titles])
     # The download page and the API title these differently, and both put them first and third.
-    ids, members = (table.text(table.find(*titles) or at) for titles, at in _COLUMNS)
+    found = ((table.find(*titles), usual) for titles, usual in _COLUMNS)
+    ids, members = (table.text(usual if at is None else at) for at, usual in found)
     if not all(group.upper().startswith("SIGNOR-") for group in ids):
         raise InputError(f"{table.name} is not SIGNOR's list of complexes or of families.")
     return {
