@@ -45,5 +45,14 @@ def restrict(
         raise InputError(
             f"None of the proteins to exclude is in the network: {listed(options.exclude)}."
         )
-    data = network, annotations, expression, None, frozenset(keep), network.names or Names()
+    data = (
+        network,
+        annotations,
+        expression,
+        None,
+        None,
+        None,
+        frozenset(keep),
+        network.names or Names(),
+    )
     return Restriction(options, *data, ()).of_network(network)

@@ -79,7 +79,7 @@ def _interactions(network: Network) -> pd.DataFrame:
         names = ("confidence", "cost", "directed", "sign", "disputed", "transcriptional")
         table = pd.DataFrame(ends | {name: getattr(network, name) for name in names}).iloc[arcs]
         table.loc[network.both_signs[arcs], "sign"] = np.repeat(
-            np.int8([1, -1]), network.both_signs.sum()
+            np.array([1, -1], np.int8), network.both_signs.sum()
         )
     lacking = {"disputed": False, "evidence": "", "publications": "", "sign": 0}
     return table.assign(**{name: blank for name, blank in lacking.items() if name not in table})

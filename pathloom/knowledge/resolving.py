@@ -106,7 +106,8 @@ class Resolver:
             seen = knowledge.observations()["id"].tolist()
         if given.context:
             find_context(knowledge.filtered(), given.context, given.expression)
-        signs = given.corrections if given.use_corrections and reads_signs else []
+        has_any = knowledge.source.may_have_observations
+        signs = given.corrections if given.use_corrections and reads_signs and has_any else []
         if signs is None:
             signs = standing_corrections(knowledge.observations())["id"].tolist()
         seen = seen if given.use_observations else None

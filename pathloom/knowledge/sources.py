@@ -114,6 +114,10 @@ class Source(Generic[Held]):
         what = f"{organism} {kind}" if organism else kind
         raise NotFoundError.among(what, name, (each.name for each in self.scan(kind, organism)))
 
+    @property
+    def may_have_observations(self) -> bool:
+        return self._observations is not None
+
     def observations(self, organism: str, ids: list[str] | None = None) -> pd.DataFrame:
         """What the bench said, oldest first: all of it, or the observations of these ids."""
         given = pd.DataFrame() if self._observations is None else self._observations

@@ -34,6 +34,7 @@ def relevance(problem: Problem, walks: Walkable, sets: dict[str, Memberships], s
     steps = walks.steps
     sources = _ends(steps.network, problem.sources, problem.source_weights)
     targets = _ends(steps.network, problem.targets, problem.target_weights)
+    first: Floats
     # Gene sets are pathways. GO's processes say less of one, and serve where there are none.
     if pathways := sets.get("gene_sets") or sets.get("biological_process"):
         first = _walked(walks, sources, targets, DEGREE) + _shared(

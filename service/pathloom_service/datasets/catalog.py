@@ -20,6 +20,10 @@ class Catalog(Source[Version]):
         """These versions; by default the current ones."""
         super().__init__(datasets.ready() if versions is None else versions)
 
+    @property
+    def may_have_observations(self) -> bool:
+        return True
+
     def observations(self, organism: str, ids: list[str] | None = None) -> pd.DataFrame:
         return observations.search(organism, ids=ids).drop(columns="organism")
 
