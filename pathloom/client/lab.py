@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pathloom.client.connection import Connection, route
 from pathloom.client.experiments import experiment_files
 from pathloom.errors import InputError, JobError, UnavailableError
+from pathloom.formats.options import FILE_ROLES
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
 from pathloom.model.findings import Findings
 from pathloom.model.protein_values import Values, as_values, plain
@@ -76,7 +77,7 @@ class Lab:
         measured = getattr(request.get("proteins"), "measured", None)
         for role in request.keys() & {*PROTEIN_INPUTS, "candidates"}:
             if isinstance(request[role], os.PathLike):
-                as_role = role if role in ("sources", "targets", "background") else None
+                as_role = role if role in FILE_ROLES else None
                 found = self.read_list(request[role], role=as_role)
                 request[role] = found["proteins"]
                 measured = found["measured"] if role == "proteins" else measured

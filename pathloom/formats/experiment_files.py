@@ -14,11 +14,12 @@ from pathloom.errors import InputError
 from pathloom.formats.experiments import read_experiment
 from pathloom.formats.value_frames import is_raw_table, of_frame
 from pathloom.model.experiment import Experiment
+from pathloom.names import Names
 
 SUFFIX = ".experiment"
 
 
-def as_experiment(given: Any, **options: Any) -> Experiment:
+def as_experiment(given: Any, names: Names | None = None, **options: Any) -> Experiment:
     """What ``read_experiment`` takes, values by name, or those for each contrast."""
     if isinstance(given, Experiment):
         return given
@@ -32,7 +33,7 @@ def as_experiment(given: Any, **options: Any) -> Experiment:
     is_plain = isinstance(given, pd.DataFrame) and not is_raw_table(given)
     if is_plain and options.keys() <= signature(read_experiment).parameters.keys():
         given = of_frame(given)
-    return read_experiment(given, **options)
+    return read_experiment(given, names=names, **options)
 
 
 def tables_of(experiment: Experiment) -> dict[str, pd.DataFrame]:

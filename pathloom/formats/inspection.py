@@ -14,7 +14,7 @@ from pathloom.formats.files import PathLike
 from pathloom.formats.gmt import is_gmt, read_gene_sets
 from pathloom.formats.list_text import top_rows
 from pathloom.formats.lists import read_list
-from pathloom.formats.measurements import read_measurements
+from pathloom.formats.measurements import read_parts
 from pathloom.formats.name_tables import read_name_table
 from pathloom.formats.networks import read_interactions
 from pathloom.formats.options import KINDS, OPTIONS
@@ -152,7 +152,9 @@ def _attempt(
         opened.reset(token)
     if not tables:
         return reading, None
-    table = tables[-1]
+    # Of a workbook's sheets, the first that gave values.
+    valued = (each for each in tables if {"values", "fold changes"} & {*each.roles.values()})
+    table = next(valued, tables[-1]) if kind == "measurements" else tables[-1]
     for column in table.columns[:MOST_COLUMNS]:
         role = table.roles.get(column.at)
         described = {"number": column.at + 1, "title": column.title, "role": role}
@@ -165,7 +167,7 @@ def _attempt(
         with suppress(InputError):
             contrasts = find_contrasts(table)
             reading.contrasts = [each.label for each in contrasts] if contrasts[1:] else []
-        if kind == "measurements" and reading.found and not reading.contrasts:
+        if kind == "measurements" and reading.found and "contrast" not in options:
             reading.contrasts = list(reading.found[0])[1:]
     return reading, table
 
@@ -178,8 +180,13 @@ def _read(
             proteins = read_list(path, names=names, **options)
             return pd.DataFrame({"name": proteins.names, "value": proteins.values}), proteins.report
         case "measurements":
-            measured = read_measurements(path, names=names, **options)
-            return measured.values.reset_index(allow_duplicates=True), measured.report
+            parts = read_parts(path, names=names, **options)
+            report = parts[0].report
+            report.decisions += [
+                sentence for each in parts[1:] for sentence in each.report.decisions
+            ]
+            values = pd.concat([each.values[:SHOWN_ROWS] for each in parts], axis=1)
+            return values.reset_index(allow_duplicates=True), report
         case "interactome":
             interactions = read_interactions(path, names=names, **options)
             return interactions.table.drop(columns="cost"), interactions.report

@@ -16,6 +16,7 @@ from pathloom.formats import differential, list_text
 from pathloom.formats import list_layouts as layouts
 from pathloom.formats.files import PathLike, is_workbook
 from pathloom.formats.gmt import is_gmt, read_gene_set
+from pathloom.formats.options import FILE_ROLES
 from pathloom.formats.tables import Choice, Table, read_table
 from pathloom.formats.tables.choosing import choose_names, genuine_rows
 from pathloom.formats.tables.coded import Coded
@@ -39,6 +40,7 @@ from pathloom.names import Names
 from pathloom.report import Report
 
 PASTED = "The pasted text"
+CUT = "rows that miss the threshold left out"
 _TITLES = (*NAME_TITLES, *layouts.VALUE_TITLES, "node type", "type", "role", "TFs")
 
 
@@ -103,8 +105,8 @@ def read_list(
     >>> found.names, found.values
     (['MYC', 'JUN'], [2.5, -1.0])
     """
-    if role not in (None, "sources", "targets", "background"):
-        raise NotFoundError.among("role", str(role), ("sources", "targets", "background"))
+    if role not in (None, *FILE_ROLES):
+        raise NotFoundError.among("role", str(role), FILE_ROLES)
     is_background, role = role == "background", None if role == "background" else role
     asked = {"column": column, "value_column": value_column, "p_column": p_column}
     asked |= {"fold_column": fold_column, "role_column": role_column, "group_column": group_column}
@@ -210,7 +212,7 @@ def _read_columns(
         ("rows of other groups left out", contrast.rows),
         ("rows of another role left out", layouts.rows_of_role(table, role, kinds)),
         (
-            "rows that miss the threshold left out",
+            CUT,
             differential.passing(table, contrast, max_p, min_fold),
         ),
     ):

@@ -54,6 +54,8 @@ OPTIONS = {
     "header": ReadingOption(bool, "Whether the first row holds titles."),
     "sheet": ReadingOption(str, "The sheet of a workbook."),
 }
+# The inputs for which a file is read in a way of their own.
+FILE_ROLES = ("sources", "targets", "background")
 _COMPARISON = ("contrast", "column", "value_column", "p_column", "fold_column", "group_column")
 # The options that each kind of file takes.
 KINDS = {

@@ -63,6 +63,10 @@ class DatasetKind:
         """What Cypher can ask about it."""
         return ()
 
+    def graph_in(self, source: Source, dataset: Dataset) -> Iterable[Nodes | Links]:
+        """In place of ``graph``, for a kind that also needs the lab's other datasets for it."""
+        return self.graph(dataset, names_of(source, dataset.organism))
+
     def onto(self, value: Any, knowledge: "Knowledge") -> Any:
         """An opened dataset in the interactome's ids, which ``knowledge.identify`` gives."""
         return value

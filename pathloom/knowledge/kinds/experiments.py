@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pydantic import Field
 
@@ -16,11 +17,13 @@ from pathloom.formats.option_models import reading_model
 from pathloom.knowledge.content import Content, NamedOptions
 from pathloom.knowledge.graph import Links, Nodes
 from pathloom.knowledge.knowledge import Knowledge
-from pathloom.knowledge.registry import DatasetKind
+from pathloom.knowledge.registry import DatasetKind, names_of, opened
+from pathloom.knowledge.site_nodes import site_nodes, windows_of
 from pathloom.knowledge.sources import Dataset, Datasets, Given, Source
 from pathloom.model.experiment import Experiment
+from pathloom.model.measurements import Measurements
+from pathloom.model.site_matching import match_sites
 from pathloom.model.sites import split_site
-from pathloom.names import Names
 
 MOST_VALUES, MOST_CONTRASTS = 20_000_000, 1000
 # The graph gets this many of an experiment's values, those furthest from zero in each contrast.
@@ -52,14 +55,15 @@ class Experiments(DatasetKind):
     name = "experiment"
     options = ExperimentOptions
     files = "several"
-    writes = (("Experiment", "MEASURED", "Protein"),)
+    writes = (("Experiment", "MEASURED", "Protein"), ("Experiment", "MEASURED_SITE", "Site"))
 
     def read(self, files: list[Path], options: ExperimentOptions, source: Source) -> Content:
         if files[0].suffix == experiment_files.SUFFIX:
             experiment = experiment_files.read_packed(files[0])
         else:
             design = options.model_dump(include=set(Design.model_fields), exclude_none=True)
-            experiment = experiment_files.as_experiment(files, **design)
+            names = names_of(source, options.organism)
+            experiment = experiment_files.as_experiment(files, names=names, **design)
         return experiment_content(experiment, options.name)
 
     def open(self, dataset: Dataset) -> Experiment:
@@ -68,7 +72,7 @@ class Experiments(DatasetKind):
     def default(self, knowledge: Knowledge) -> Datasets:
         return ()
 
-    def graph(self, dataset: Dataset, names: Names) -> Iterator[Nodes | Links]:
+    def graph_in(self, source: Source, dataset: Dataset) -> Iterator[Nodes | Links]:
         if not dataset.table("facts")["in_graph"].iloc[0]:
             return
         experiment = self.open(dataset)
@@ -77,19 +81,48 @@ class Experiments(DatasetKind):
             for name in ("name", "cell_type", "perturbation", "dose")
         }
         yield Nodes("Experiment", pd.DataFrame([{"id": dataset.name, **stated}]))
-        most = MOST_IN_GRAPH // len(experiment.contrasts)
+        names, most = names_of(source, dataset.organism), MOST_IN_GRAPH // len(experiment.contrasts)
         for table in experiment.measurements.values():
-            strongest = (
-                each.loc[each.dropna().abs().nlargest(most).index]
-                for _, each in table.values.items()
-            )
-            rows = pd.concat(strongest, keys=table.values.columns, names=["contrast", "head"])
-            rows = rows.rename("value").reset_index()
-            rows = rows.assign(tail=dataset.name, kind=rows["contrast"].map(table.kinds), site=None)
-            if table.holds == "sites":
-                rows[["head", "site"]] = pd.DataFrame(map(split_site, rows["head"].tolist()))
-            rows["head"] = rows["head"].map(names.identify(rows["head"].unique().tolist()))
+            rows = _strongest(table, most).assign(tail=dataset.name)
+            typed = rows["name"].unique().tolist()
+            if table.holds == "genes":
+                ids = names.identify(typed)
+                rows["head"], rows["site"] = [ids[each] for each in rows.pop("name").tolist()], None
+                yield Links("MEASURED", rows, known_only=True)
+                continue
+            known: dict[str, str] = {}
+            for each in source.all("sites", dataset.organism):
+                known |= windows_of(opened(each))
+            ids = names.identify(split_site(each)[0] for each in typed)
+            labels = match_sites(typed, table.windows, known, ids).labels
+            own = {labels[each]: table.windows.get(each, "") for each in typed}
+            own = {label: window for label, window in own.items() if split_site(label)[1]}
+            # A known site keeps the window that its dataset gave it.
+            new = {label: window for label, window in own.items() if window and label not in known}
+            yield site_nodes(own.keys() - new.keys(), {}, names)
+            yield site_nodes(new, new, names)
+            rows["head"] = [labels[each] for each in rows["name"].tolist()]
+            sites = rows[rows["head"].isin(list(own))]
+            yield Links("MEASURED_SITE", sites.rename(columns={"name": "given"}))
+            rows = rows.drop(columns="name")
+            rows[["head", "site"]] = pd.DataFrame(map(split_site, rows["head"].tolist()))
             yield Links("MEASURED", rows, known_only=True)
+
+
+def _strongest(table: Measurements, most: int) -> pd.DataFrame:
+    """Contrast, name, value, kind and p of the values furthest from zero in each contrast."""
+    values = table.values.to_numpy()
+    order = np.argsort(-np.abs(values), axis=0, kind="stable")[:most]
+    columns, places = np.nonzero(~np.isnan(np.take_along_axis(values, order, axis=0)).T)
+    rows, titles = order[places, columns], table.values.columns
+    found = {
+        "contrast": titles[columns],
+        "name": table.values.index[rows],
+        "value": values[rows, columns],
+        "kind": titles.map(table.kinds)[columns],
+        "p": np.nan if table.p_values is None else table.p_values.to_numpy()[rows, columns],
+    }
+    return pd.DataFrame(found)
 
 
 def experiment_content(
@@ -120,7 +153,7 @@ def attached(
     design = {
         name: request[name] for name in Design.model_fields.keys() & request.keys() - {"contrast"}
     }
-    experiment = experiment_files.as_experiment(given, **design)
+    experiment = experiment_files.as_experiment(given, names=knowledge.names, **design)
     knowledge = copy(knowledge)
     knowledge.source = copy(knowledge.source)
     held = Given.of("experiment", experiment.name, experiment)

@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from pathloom.errors import InputError
+from pathloom.formats.options import FILE_ROLES
 from pathloom.model.forms import held_by
 from pathloom.model.protein_values import Values, as_values, plain
 from pathloom_service.cli import output
@@ -146,7 +147,7 @@ def _proteins_in(
 ) -> tuple[list[str] | Values, Values | None]:
     """The proteins, and all the rows of the table from which a threshold chose them."""
     if _is_file(given) or "/" in given:
-        as_role = role if role in ("sources", "targets", "background") else None
+        as_role = role if role in FILE_ROLES else None
         found = lab.read_list(Path(given), role=as_role, **reading)
         output.say(*found["report"]["decisions"])
         return found["proteins"], found["measured"]

@@ -74,7 +74,7 @@ def _write(
             read = InMemory.of(new.kind, content, LoadOptions(organism=new.organism))
             ends = {name: (tail, head) for tail, name, head in kind.writes}
             names = catalog.names(new.organism)
-            write_dataset(writer, kind.graph(read, names), ends, names)
+            write_dataset(writer, kind.graph_in(catalog, read), ends, names)
         writer.finish(replaces=old)
     if kind.writes:
         recheck_names(catalog, new.organism)

@@ -10,8 +10,9 @@ from nicegui import ui
 from nicegui.elements.upload_files import SmallFileUpload
 
 from pathloom.errors import ChoiceError, InputError, counted
-from pathloom.formats.lists import ProteinList
+from pathloom.formats.lists import CUT, ProteinList
 from pathloom.formats.option_models import reading_model
+from pathloom.formats.options import FILE_ROLES
 from pathloom_service.operations import previews, reading
 from pathloom_service.operations.uploads import Uploads
 from pathloom_service.store.records import Row
@@ -140,13 +141,15 @@ class GeneBox:
 
     @handler
     async def _ask_about_pasted(self) -> None:
-        """Cells that can be read in several ways get the controls that a file has."""
+        """Cells that can be read in several ways, or that lose rows, are shown as a file is."""
         typed, is_doubtful = self.value, False
         if typed == self._supplied:
             return
         if "\n" in typed:
             try:
-                await read(self.names)
+                role, organism = _role_in_files(self.role), self._where()[1]
+                found = await read(reading.read_pasted, SAVED_LIST.sub("", typed), role, organism)
+                is_doubtful = CUT in found.report.counts
             except InputError as error:
                 is_doubtful = isinstance(error, ChoiceError)
         if typed != self.value:
@@ -202,7 +205,7 @@ def names_in(typed: str, role: str, organism: str) -> Names | None:
 
 
 def _role_in_files(role: str) -> Any:
-    return role if role in ("sources", "targets") else None
+    return role if role in FILE_ROLES else None
 
 
 def _wording(verdict: Row) -> str:
