@@ -13,13 +13,13 @@ import pandas as pd
 from pathloom.errors import InputError, NotFoundError, listed
 from pathloom.formats.files import PathLike
 from pathloom.formats.tables import Choice, Table, read_table
+from pathloom.formats.tables.cells import Cells, only_rows
 from pathloom.formats.tables.choosing import choose_names, genuine_rows, sample_columns
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column, Kind
 from pathloom.formats.tables.marks import MISSING, is_number
 from pathloom.formats.tables.rows import SAMPLE_LINES, Row, read_rows
 from pathloom.formats.tables.statistics import statistics
-from pathloom.formats.tables.table import Cells, only_rows
 from pathloom.formats.tables.titles import P_VALUES, fold
 from pathloom.model.network import Ints, Mask
 from pathloom.names import Names

@@ -24,6 +24,10 @@ FILES = {
     "human/kegg/KEGG_Annotated_Interactions.txt": partial(pathloom.read_pathways, source="kegg"),
     "yeast/gasch2000.tsv.gz": read_expression,
     "experiments/foxa2-knockout-limma.csv.gz": partial(pathloom.read_list, max_p=1),
+    "experiments/dexamethasone-deseq2.csv.gz": pathloom.read_measurements,
+    "experiments/kinase-perturbations.tsv.gz": pathloom.read_measurements,
+    "experiments/insulin-aicar-rat-sites.tsv.gz": pathloom.read_measurements,
+    "formats/labs/rokai-sites.csv.gz": pathloom.read_measurements,
     "human/receptors.txt": pathloom.read_list,
     "human/symbols.tsv": pathloom.read_names,
 }

@@ -67,6 +67,8 @@ def test_pasted_cells_get_the_choices_of_a_file(visitor):
     expect(visitor.page.get_by_test_id("proteins").locator(".chip.good")).to_have_count(0)
     visitor.press("b")
     expect(hits).to_have_value("JUN=-3.0, ")
+    hits.fill("gene\tlogFC\tpadj\nMYC\t2\t0.001\nJUN\t1\t0.9")
+    visitor.sees("Kept the rows with a p-value of at most 0.05.", "proteins-file")
 
 
 def test_a_deleted_interactome_and_an_ambiguous_name_are_asked_about(visitor, own_lab, tmp_path):

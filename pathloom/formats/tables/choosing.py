@@ -79,15 +79,20 @@ def sample_columns(table: Table) -> list[Column]:
 
 def _tidy(table: Table, column: Column) -> Coded:
     cells = table.ids(column.at)
-    if column.kind is Kind.ACCESSION and table.width > 1 and cells.test(lambda c: ";" in c).any():
+    if column.kind is Kind.ACCESSION and table.width > 1 and cells.matches(";").any():
         table.report.decide("Each group of proteins was read as its leading protein.")
         return cells.map(leading)
     return cells
 
 
+def leaders(cells: Coded) -> Coded:
+    """The first of the names in each cell."""
+    return cells.map(leading) if cells.matches("[;,/]").any() else cells
+
+
 def genuine_rows(table: Table, cells: Coded) -> Mask:
     """All rows but those that a mass-spectrometry search marks as decoys or contaminants."""
-    marked = cells.test(re.compile(r"(REV|CON|DECOY)__|rev_|contam_").match)
+    marked = cells.matches("^((REV|CON|DECOY)__|rev_|contam_)")
     for column in table.free():
         if column.says("reverse|decoy|contaminants?|onlyidentifiedbysite"):
             marks = table.coded(column.at).map(str.lower)

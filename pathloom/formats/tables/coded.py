@@ -73,6 +73,11 @@ class Coded:
             self.codes
         ]
 
+    def matches(self, pattern: str) -> Mask:
+        """For each row, whether a regular expression in RE2's syntax is found in its text."""
+        found = pc.match_substring_regex(self.texts, pattern)
+        return found.to_numpy(zero_copy_only=False)[self.codes]
+
     def lookup(self, function: Callable[[str], int]) -> Ints:
         """For each row, a small integer computed from its text."""
         return np.array(list(map(function, self.texts.to_pylist())), np.int8)[self.codes]

@@ -18,12 +18,13 @@ import pyarrow.csv
 from pathloom.errors import InputError, LimitError, listed
 from pathloom.formats.files import PathLike, is_workbook, open_input, open_text
 from pathloom.formats.tables import rows as splitting
+from pathloom.formats.tables.cells import Cells, cleaned, only_rows
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.headers import find_header
 from pathloom.formats.tables.marks import is_number
 from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES, Dialect, Row, is_comment
 from pathloom.formats.tables.sheets import Workbook
-from pathloom.formats.tables.table import Cells, Table, cleaned, only_rows
+from pathloom.formats.tables.table import Table
 from pathloom.formats.tables.titles import fold, naming
 from pathloom.model.network import Ints, Mask
 from pathloom.report import Report
@@ -212,9 +213,9 @@ def _check_rows(count: int, name: str) -> None:
 
 
 def _has_decimals(cells: Iterable[str]) -> bool:
-    """Whether a column opens with a number that is unlikely to recur, or has nothing at its top."""
-    first = next((cell for cell in cells if cell not in ("", "NA")), "0.0")
-    return "." in first and is_number(first)
+    """Whether a column opens with numbers that seldom recur, or has nothing at its top."""
+    top = [cell for cell in cells if cell not in ("", "NA")]
+    return not top or ("." in top[0] and is_number(top[0]) and 2 * len(set(top)) > len(top))
 
 
 def _equals(cells: Coded | pa.ChunkedArray, text: str) -> Mask:

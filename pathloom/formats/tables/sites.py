@@ -1,7 +1,6 @@
 """Find a table's phosphosites, whether they are in one cell or spread over columns."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
 
@@ -9,21 +8,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pathloom.formats.tables.choosing import choose_names
+from pathloom.formats.tables.choosing import choose_names, leaders
 from pathloom.formats.tables.coded import Coded
-from pathloom.formats.tables.columns import Column, Kind, leading
+from pathloom.formats.tables.columns import Column, Kind
+from pathloom.formats.tables.site_cells import sites_in
+from pathloom.formats.tables.site_sequences import (
+    Stated,
+    by_sequence,
+    counted_in,
+    in_peptides,
+    row_windows,
+)
 from pathloom.formats.tables.table import Table
 from pathloom.formats.tables.titles import fold, naming
 from pathloom.model import sites
 from pathloom.model.network import Ints
-from pathloom.model.sites import FLANK, PROTEIN_ID, Site, parse_sites, peptide_windows
+from pathloom.model.sites import FLANK, PROTEIN_ID, Site, parse_sites
 from pathloom.names import Names
-from pathloom.names.dates import symbols_behind_date
 
 _SITE_WORDS = "(p|phospho|phos|ptm|mod)?(sites?|residues?|rsd)|phospho|ptm|modifications?"
 _PLACE_WORDS = f"{_SITE_WORDS}|pos|positions?|locations?|offset"
-_STANDARD = r"^[A-Za-z0-9.-]+_[STY][1-9]\d*$"
-_PEPTIDE = re.compile(r"(?:\[?[A-Z-]+\]?\.)?([A-Za-z]{6,})(?:\.\[?[A-Z-]+\]?)?")
 _LONGEST_PEPTIDE = 60
 _LONGEST_PROTEIN = 40_000
 
@@ -39,16 +43,6 @@ class SiteRows:
     proteins: Coded
 
 
-@dataclass
-class _Found:
-    """For each row, the names of its sites and their windows, each joined by semicolons."""
-
-    column: Column
-    names: Coded
-    windows: Coded | None = None
-    proteins: Coded | None = None
-
-
 def find_sites(table: Table, among: list[Column], names: Names | None) -> SiteRows | None:
     """The sites of a table that has a row for each, or None. A row with several counts for each."""
     asked, named = table.asked.get("site_column"), table.asked.get("column")
@@ -60,7 +54,7 @@ def find_sites(table: Table, among: list[Column], names: Names | None) -> SiteRo
     found = (
         _in_one_cell(table, columns, texts, names)
         or _in_two_cells(table, given[:1] if asked else [], among, texts)
-        or _by_sequence(table, columns)
+        or by_sequence(table, columns)
     )
     if found is None:
         if asked is not None:
@@ -72,7 +66,7 @@ def find_sites(table: Table, among: list[Column], names: Names | None) -> SiteRo
         table.roles = {at: r for at, r in table.roles.items() if r not in ("residues", "windows")}
         return None
     if found.windows is None:
-        found.windows = _windows(table, [c for c in texts if c.at not in table.roles])
+        found.windows = row_windows(table, [c for c in texts if c.at not in table.roles])
     return _each_site(table, proteins, found)
 
 
@@ -92,8 +86,9 @@ def site_labels(table: Table, among: list[Column]) -> Column | None:
 
 
 def proteins_of_sites(table: Table, column: Column) -> Coded:
-    bare = _has_bare_numbers(column)
-    return table.ids(column.at).map(lambda c: s[0].protein if (s := parse_sites(c, bare)) else c)
+    cells = table.ids(column.at)
+    proteins = sites_in(cells, _has_bare_numbers(column))[0]
+    return proteins.where(~proteins.equals(""), cells)
 
 
 def _parsed(column: Column) -> list[Site]:
@@ -129,13 +124,13 @@ def _is_varied(table: Table, column: Column, found: list[Site]) -> bool:
 
 def _in_one_cell(
     table: Table, columns: list[Column], texts: list[Column], names: Names | None
-) -> _Found | None:
+) -> Stated | None:
     is_asked = table.asked.get("site_column") is not None
     parsed = {column: firsts for column in columns if (firsts := _parsed(column))}
-    peptides = {column: peptide for column in parsed if (peptide := _counted_in(column, texts))}
+    peptides = {column: peptide for column in parsed if (peptide := counted_in(column, texts))}
     fit = [c for c in parsed if c not in peptides and (is_asked or _is_varied(table, c, parsed[c]))]
     if not fit:
-        return _in_peptides(table, *next(iter(peptides.items())), texts) if peptides else None
+        return in_peptides(table, *next(iter(peptides.items())), texts) if peptides else None
 
     def rank(column: Column) -> tuple[bool, bool, float, int]:
         proteins = Column(0, "", [site.protein for site in parsed[column]])
@@ -146,72 +141,18 @@ def _in_one_cell(
     cells = table.coded(column.at)
     has_proteins = 2 * sum(bool(site.protein) for site in parsed[column]) > len(parsed[column])
     table.roles[column.at] = "residues"
-    if has_proteins and pc.match_substring_regex(cells.texts, _STANDARD).false_count == 0:
-        return _Found(column, cells.sub("^.*_", ""), None, cells.sub("_.*", ""))
-    bare = _has_bare_numbers(column) or is_asked
-    each = [parse_sites(text, bare) for text in cells.texts.to_pylist()]
-    found = _Found(column, cells.renamed(";".join(s.name for s in row) for row in each))
-    if has_proteins:
-        found.proteins = cells.renamed(row[0].protein if row else "" for row in each)
+    proteins, joined, windows = sites_in(cells, _has_bare_numbers(column) or is_asked)
+    found = Stated(column, joined, None, proteins if has_proteins else None)
     if any(site.window for site in parsed[column]):
-        found.windows = cells.renamed(row[0].window if len(row) == 1 else "" for row in each)
+        found.windows = windows
     elif peptides:
-        found.windows = _in_peptides(table, *next(iter(peptides.items())), []).windows
+        found.windows = in_peptides(table, *next(iter(peptides.items())), []).windows
     return found
-
-
-def _counted_in(column: Column, texts: list[Column]) -> Column | None:
-    """The column of peptides along which these residues are counted, if not along the protein."""
-    for other in texts:
-        if other is not column and other.holds(_PEPTIDE.pattern):
-            pairs = list(zip(column.top[:40], other.top[:40], strict=True))
-            fits = [
-                all(_along(parse_sites(cell), peptide))
-                for cell, peptide in pairs
-                if parse_sites(cell)
-            ]
-            if fits and sum(fits) >= 0.9 * len(fits):
-                return other
-    return None
-
-
-def _along(found: list[Site], peptide: str) -> list[str]:
-    """The window that a peptide gives each site, or a blank where it has another residue."""
-    plain = match[1].upper() if (match := _PEPTIDE.fullmatch(peptide)) else ""
-    return [
-        sites.around(plain, site.position - 1)
-        if plain[site.position - 1 : site.position] == site.residue
-        else ""
-        for site in found
-    ]
-
-
-def _in_peptides(table: Table, column: Column, peptide: Column, texts: list[Column]) -> _Found:
-    """Residues counted along a peptide. Its place in the protein, if given, numbers them."""
-    place = next((c for c in texts if c.holds(r".*\[\d+-\d+\].*")), None)
-    table.roles |= {column.at: "residues", peptide.at: "windows"}
-    starts = [""] * len(table)
-    if place is not None:
-        table.roles[place.at] = "residues"
-        starts = table.coded(place.at).sub(r"^[^\[]*(?:\[(\d+)-.*)?$", r"\1").tolist()
-    names, windows = [], []
-    for cell, sequence, start in zip(
-        table.text(column.at), table.text(peptide.at), starts, strict=True
-    ):
-        found = parse_sites(cell)
-        placed = [
-            Site("", site.residue, site.position + int(start) - 1 if start.isdigit() else 0, window)
-            for site, window in zip(found, _along(found, sequence), strict=True)
-            if window
-        ]
-        names.append(";".join(site.name for site in placed))
-        windows.append(";".join(site.window for site in placed))
-    return _Found(column, Coded.of(names), Coded.of(windows))
 
 
 def _in_two_cells(
     table: Table, given: list[Column], among: list[Column], texts: list[Column]
-) -> _Found | None:
+) -> Stated | None:
     """A position in one column, and its residue in another or in the middle of a window."""
     letters = [c for c in [*given, *texts] if c.holds(r"(?i)([A-Z]|Ser|Thr|Tyr)([;,] ?[A-Z])*")]
     acids = [c for c in letters if c.says("amino|aminoacid|residue|aa") or _are_acids(c)]
@@ -226,7 +167,7 @@ def _in_two_cells(
     if acids:
         table.roles[acids[0].at] = "residues"
         residues = table.coded(acids[0].at).map(_letters)
-    elif (windows := _windows(table, texts)) is not None:
+    elif (windows := row_windows(table, texts)) is not None:
         residues = windows.map(lambda window: window[FLANK : FLANK + 1] or sites.UNSTATED_RESIDUE)
     elif given or place.says(_SITE_WORDS) or fold(place.title) in ("position", "pos"):
         residues = Coded.repeated(sites.UNSTATED_RESIDUE, len(table))
@@ -239,7 +180,7 @@ def _in_two_cells(
         each = zip(*(re.split("[;,]", part) for part in pair.split(" ")), strict=False)
         return ";".join(acid + at for acid, at in each if acid and at.isdigit() and int(at))
 
-    return _Found(place, _joined(residues, positions, " ").map(name), windows)
+    return Stated(place, _joined(residues, positions, " ").map(name), windows)
 
 
 def _letters(cell: str) -> str:
@@ -269,59 +210,11 @@ def _middle(column: Column) -> float:
     )
 
 
-def _by_sequence(table: Table, columns: list[Column]) -> _Found | None:
-    """Sites that have a window or a marked peptide, and no position."""
-    before = set(table.roles)
-    if (windows := _windows(table, columns)) is None:
-        return None
-
-    def name(cell: str) -> str:
-        return ";".join(Site("", each[FLANK], 0, each).name for each in cell.split(";") if each)
-
-    return _Found(table.columns[min(table.roles.keys() - before)], windows.map(name), windows)
-
-
-def _windows(table: Table, texts: list[Column]) -> Coded | None:
-    """Each row's windows, from the column that has them or else from marked peptides."""
-
-    def window(cell: str) -> str:
-        return sites.centred(re.split("[;|-]", cell, maxsplit=1)[0])
-
-    def has_windows(column: Column) -> bool:
-        middles = [window(cell)[FLANK : FLANK + 1] for cell in column.judged]
-        return 10 * sum(each in ("S", "T", "Y") for each in middles) >= 8 * len(middles)
-
-    def has_marks(column: Column) -> bool:
-        return column.mostly(lambda cell: _is_peptide(cell) and peptide_windows(cell))
-
-    texts = [
-        c
-        for c in texts
-        if c.at not in table.roles and c.mostly(re.compile("[A-Z_]{3}.*[A-Z_]{2}").search)
-    ]
-    readers: list[tuple[Callable[[Column], bool], Callable[[str], str]]] = [
-        (has_windows, window),
-        (has_marks, lambda cell: ";".join(peptide_windows(cell))),
-    ]
-    for holds, read in readers:
-        if column := next(filter(holds, texts), None):
-            table.roles[column.at] = "windows"
-            return table.coded(column.at).map(read)
-    return None
-
-
-def _is_peptide(cell: str) -> bool:
-    bare = re.sub(r"\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|[_.*#@-]", "", cell)
-    return bool(re.fullmatch(r"n?[ACDEFGHIKLMNPQRSTVWYstymcpkq]{6,}\d?", bare)) and 2 * sum(
-        map(str.isupper, bare)
-    ) > len(bare)
-
-
-def _proteins(table: Table, found: _Found, among: list[Column], names: Names | None) -> Coded:
+def _proteins(table: Table, found: Stated, among: list[Column], names: Names | None) -> Coded:
     """Each row's protein: its symbol if it has one, since that also serves for another organism."""
     own, asked = found.proteins, table.asked.get("column")
     if asked is not None and table.pick(asked) != found.column.at:
-        return choose_names(table, among, names)[1].map(leading)
+        return leaders(choose_names(table, among, names)[1])
     symbols = [c for c in among if c.kind is Kind.SYMBOL and naming(c.title) > 1 and not _parsed(c)]
     ids = [c for c in among if c.kind is Kind.ACCESSION]
     if own is not None:
@@ -333,12 +226,12 @@ def _proteins(table: Table, found: _Found, among: list[Column], names: Names | N
         table.roles[found.column.at] = "names"
         return Coded.repeated(sites.UNSTATED_PROTEIN if found.windows else "", len(table))
     symbols.sort(key=lambda column: not column.says("genes?|symbols?|gene(name|symbol)s?"))
-    proteins = choose_names(table, symbols[:1] or among, names)[1].map(leading)
+    proteins = leaders(choose_names(table, symbols[:1] or among, names)[1])
     if not symbols or (own is None and not ids):
         return proteins
-    spare = table.ids(ids[0].at).map(leading) if own is None else own
+    spare = leaders(table.ids(ids[0].at)) if own is None else own
     # A spreadsheet makes dates of symbols such as SEPT2.
-    lacking = proteins.test(lambda name: not name or ("-" in name and symbols_behind_date(name)))
+    lacking = proteins.equals("") | proteins.matches(r"^\d+-|^[A-Z][a-z]{2}-\d\d$")
     if names and (unknown := ~proteins.test(names.candidates)).any():
         lacking[unknown] |= Coded.of(spare[unknown].to_arrow()).test(names.candidates)
     lacking &= ~spare.equals("")
@@ -346,13 +239,11 @@ def _proteins(table: Table, found: _Found, among: list[Column], names: Names | N
     return proteins.where(~lacking, spare) if lacking.any() else proteins
 
 
-def _is_of_proteins(proteins: Coded, found: _Found) -> bool:
+def _is_of_proteins(proteins: Coded, found: Stated) -> bool:
     """Whether the rows are proteins, of which a column only lists the modifications."""
     if len(proteins) < 50:
         return False
-    is_listing = (
-        found.names.equals("").mean() > 0.3 or found.names.test(lambda n: ";" in n).mean() > 0.5
-    )
+    is_listing = found.names.equals("").mean() > 0.3 or found.names.matches(";").mean() > 0.5
     is_bare = found.names[:1].tolist()[0].startswith(
         sites.UNSTATED_RESIDUE
     ) and not found.column.says(_SITE_WORDS)
@@ -363,7 +254,7 @@ def _joined(first: Coded, second: Coded, between: str) -> Coded:
     return Coded.of(pc.binary_join_element_wise(first.to_arrow(), second.to_arrow(), between))
 
 
-def _each_site(table: Table, proteins: Coded, found: _Found) -> SiteRows:
+def _each_site(table: Table, proteins: Coded, found: Stated) -> SiteRows:
     lists = pc.split_pattern(found.names.to_arrow(), ";")
     rows, names = pc.list_parent_indices(lists).to_numpy(), Coded.of(pc.list_flatten(lists))
     counts = np.bincount(rows, minlength=len(table))

@@ -4,11 +4,10 @@ Every cell is text until a reader asks for numbers, so ``0071`` and ``NA`` stay 
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,11 +17,18 @@ from numpy.typing import NDArray
 
 from pathloom.errors import ChoiceError, InputError, NotFoundError, listed
 from pathloom.formats.options import OPTIONS
+from pathloom.formats.tables.cells import (
+    NUMBER,
+    Cells,
+    as_text,
+    cleaned,
+    plain_floats,
+    readable_floats,
+)
 from pathloom.formats.tables.coded import Coded
 from pathloom.formats.tables.columns import Column
 from pathloom.formats.tables.marks import MISSING, MISSING_IDS, NOT_MEASURED, is_flag, truth
-from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES, clean
-from pathloom.formats.tables.sheets import cell_text
+from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES
 from pathloom.formats.tables.titles import fold
 from pathloom.model.network import Floats, Ints, Mask
 from pathloom.report import Report
@@ -30,14 +36,10 @@ from pathloom.report import Report
 # Whoever sets a list here is given each table that is opened, even if its reader then refuses it.
 opened: ContextVar[list["Table"] | None] = ContextVar("opened_tables", default=None)
 
-_NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)$"
-_USUAL_BLANKS = pa.array(["", " ", "NA", "#N/A"])
 _GLIMPSED = 1000
 
 # A column's title, its number from 1, or "none".
 Choice = str | int | None
-# A column is coded only when its text is asked for, which that of numbers seldom is.
-Cells: TypeAlias = Coded | pa.ChunkedArray | pd.Series
 # Given the columns wanted, returns them and each row's line.
 Loader = Callable[[list[int]], tuple[Sequence[Cells], Ints]]
 
@@ -83,7 +85,7 @@ class Table:
         def load(columns: list[int]) -> tuple[list[Cells], Ints]:
             return [frame.iloc[:, at] for at in columns], np.arange(1, len(frame) + 1)
 
-        top = [_as_text(frame.iloc[:SAMPLE_LINES, at]).tolist() for at in range(frame.shape[1])]
+        top = [as_text(frame.iloc[:SAMPLE_LINES, at]).tolist() for at in range(frame.shape[1])]
         named = any(isinstance(title, str) for title in frame.columns)
         header = [str(title) for title in frame.columns] if named else []
         preview = [list(row) for row in zip(*top, strict=True)]
@@ -181,7 +183,7 @@ class Table:
         """A column as its distinct texts and a code for each row."""
         self.touched.add(column)
         if not isinstance(cells := self._cells(column), Coded):
-            cells = _as_text(cells) if isinstance(cells, pd.Series) else cleaned(cells)
+            cells = as_text(cells) if isinstance(cells, pd.Series) else cleaned(cells)
             self._columns[column] = cells
         return cells
 
@@ -230,10 +232,10 @@ class Table:
                 is_plain = cells.dtype.kind in "iuf"
                 found = cells.to_numpy(float, na_value=np.nan) if is_plain else None
             elif isinstance(cells, Coded):
-                found = _cast(cells.texts)
+                found = plain_floats(cells.texts)
                 found = None if found is None else found[cells.codes]
             else:
-                found = _cast(cells)
+                found = plain_floats(cells)
             self._numbers[column] = found
         return self._numbers[column]
 
@@ -250,10 +252,10 @@ class Table:
             return plain[::step]
         else:
             texts = self.coded(column)[::step].to_arrow()
-        if (plain := _cast(texts)) is not None:
+        if (plain := plain_floats(texts)) is not None:
             return plain
         texts = pc.replace_substring(pc.utf8_trim(texts, f'{PADDING}<"'), ",", ".")
-        return _readable(pc.replace_substring(texts, "\N{MINUS SIGN}", "-"))
+        return readable_floats(pc.replace_substring(texts, "\N{MINUS SIGN}", "-"))
 
     def numbers(self, column: int, what: str = "value") -> Floats:
         """A column as numbers, NaN where blank or NA. Any other text is refused by its line."""
@@ -276,7 +278,7 @@ class Table:
             return found.to_numpy(zero_copy_only=False)[cells.codes]
 
         pointed = pc.replace_substring(texts, ",", ".")
-        valid = matches(pointed, _NUMBER)
+        valid = matches(pointed, NUMBER)
         self.refuse(matches(texts, "") & ~valid, column, f"is not a number. Correct this {what}.")
         commas = matches(texts, ",")
         thousands = matches(texts, r"^[-+]?[1-9]\d{0,2},\d{3}$")
@@ -285,7 +287,7 @@ class Table:
             self.refuse(thousands, column, fault)
         if commas.any():
             self.report.decide("Commas in numbers were read as decimal commas.")
-        return _readable(pointed)[cells.codes]
+        return readable_floats(pointed)[cells.codes]
 
     def flags(self, column: int, blank: bool | None = False, remedy: str = "Correct it.") -> Mask:
         """A column of true and false in any usual spelling. ``blank=None`` refuses a blank."""
@@ -308,36 +310,3 @@ class Table:
             row = int(bad.argmax())
             cell = self.coded(column)[row : row + 1].tolist()[0]
             raise InputError(f"{self.place(row)}: {cell[:60]!r} in {self.title(column)} {fault}")
-
-
-def only_rows(cells: Cells, rows: Mask) -> Cells:
-    return cells.filter(rows) if isinstance(cells, pa.ChunkedArray) else cells[rows]
-
-
-def cleaned(column: pa.ChunkedArray) -> Coded:
-    """Cells as Arrow read them, without the space and the quotes around them."""
-    coded = Coded.from_arrow(column.dictionary_encode())
-    texts = pc.replace_substring(pc.utf8_trim(coded.texts, PADDING), "\xa0", " ")
-    if pc.any(pc.starts_with(texts, '"')).as_py():
-        texts = pc.utf8_trim(pc.replace_substring_regex(texts, '^"([^"]*)"$', r"\1"), PADDING)
-    return coded if texts.equals(coded.texts) else coded.renamed(texts)
-
-
-def _cast(texts: Any) -> Floats | None:
-    with suppress(pa.ArrowInvalid):
-        known = pc.if_else(pc.is_in(texts, _USUAL_BLANKS), None, texts)
-        return known.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return None
-
-
-def _readable(texts: Any) -> Floats:
-    numbers = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, None)
-    return numbers.cast(pa.float64()).to_numpy(zero_copy_only=False)
-
-
-def _as_text(values: pd.Series) -> Coded:
-    if values.dtype == object:
-        values = values.map(lambda v: "|".join(map(str, v)) if isinstance(v, list | set) else v)
-    codes, distinct = pd.factorize(values)
-    texts = [clean(cell_text(value)) for value in distinct.tolist()]
-    return Coded.of([*texts, ""])[codes]

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 import pathloom
+from pathloom.formats.tables.coded import Coded
+from pathloom.formats.tables.site_cells import sites_in
 from pathloom.model.site_matching import match_sites
 from pathloom.model.sites import around, parse_sites, peptide_windows
 from tests import knowledge
@@ -45,6 +47,35 @@ def test_a_site_is_found_however_it_is_spelled(text, labels):
 )
 def test_a_peptide_gives_part_of_a_window(peptide):
     assert peptide_windows(peptide) == ["____AARSPK_____"]
+
+
+def test_a_whole_column_is_parsed_as_each_of_its_cells_is():
+    draw = random.Random(0)
+    parts = [
+        "AKT1",
+        "Akt1",
+        "P31749",
+        "S6",
+        "T",
+        "C3",
+        "NA",
+        "pS473",
+        "S473",
+        "Y15",
+        "T0",
+        "ARTSSFAEP",
+    ]
+    cells = [
+        "".join(part + draw.choice(";;_-") for part in draw.sample(parts, draw.randint(1, 4)))[:-1]
+        for _ in range(3000)
+    ]
+    columns = (column.tolist() for column in sites_in(Coded.of(cells), False))
+    for cell, protein, names, window in zip(cells, *columns, strict=True):
+        found = parse_sites(cell)
+        assert [site.label for site in found] == [
+            f"{protein or '?'}_{name}" for name in dict.fromkeys(names.split(";")) if name
+        ], cell
+        assert window == (found[0].window if len(found) == 1 else ""), cell
 
 
 def test_sites_are_matched_through_insertions_and_mutations():
