@@ -56,6 +56,9 @@ def named_rows(table: Table, among: list[Column], names: Names | None) -> NamedR
         proteins, found = sites.proteins, NamedRows(sites.rows, sites.labels, sites.windows, True)
     else:
         proteins = choose_names(table, among, names)[1]
+        if proteins.matches(".;").any():
+            table.report.decide("Each group of proteins was read as its leading protein.")
+            proteins = proteins.sub("(.);.*", r"\1")
         found = NamedRows(np.arange(len(proteins)), proteins)
     keep, blank = genuine_rows(table, proteins), proteins.equals("")
     # Below a header of two rows, pandas gives the title of the names a row of its own.

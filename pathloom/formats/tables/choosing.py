@@ -18,7 +18,8 @@ _ANNOTATION = re.compile(
     "|gc(content)?|mol(ecular)?weight.*|description|name|symbol"
 )
 # Peptides, and gene sets.
-_NO_NAME = r"_?[A-Z]{11,}_?([\[(].*)?|GO:\d+|[A-Z]{2,}(_[A-Z\d]+)*(_[A-Z]{3,}){2}(_\w+)?"
+_NO_NAME = r"_?(?=[A-Z]{6}|.{12})[A-Z]+([\[(][^\])]+[\])][A-Z]*)+_?|_?[A-Z]{11,}_?([\[(].*)?"
+_NO_NAME += r"|GO:\d+|[A-Z]{2,}(_[A-Z\d]+)*(_[A-Z]{3,}){2}(_\w+)?"
 
 
 def choose_names(table: Table, among: list[Column], names: Names | None) -> tuple[int, Coded]:
@@ -36,7 +37,7 @@ def choose_names(table: Table, among: list[Column], names: Names | None) -> tupl
         and same_proteins(best, other, names) is False
     ]
     at = table.choose("column", [best, *rivals] if best else [])
-    is_guessed = table.width > 1 and table.asked.get("column") is None
+    is_guessed = (table.width > 1 or len(table.preview) > 20) and table.asked.get("column") is None
     if at is None or (is_guessed and table.columns[at].holds(_NO_NAME)):
         raise table.unsure("column", "has no column that seems to hold names of proteins")
     cells = _tidy(table, table.columns[at])

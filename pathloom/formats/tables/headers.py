@@ -163,7 +163,8 @@ def _is_header(row: Row, below: list[Row], known: Collection[str]) -> bool:
     if any(_is_known(cell, ()) for cell in row.cells[1:] if not cell.isupper() or cell == "FDR"):
         return True
     headings = sum(is_heading(cell, known, row.cells) for cell in row.cells)
-    if 2 * headings >= _filled(row) or any(fold(cell) in known for cell in row.cells[2:]):
+    titled = row.cells[2:] + row.cells[:1] * (len(row.cells) > 2 and not row.cells[0].isupper())
+    if 2 * headings >= _filled(row) or any(fold(cell) in known for cell in titled):
         return True
     # Plain words above nothing but capitals, as "left right" is above "EGFR GRB2".
     are_words = re.fullmatch(r"(?=.*[a-z]{4})([A-Za-z][a-z ]+\t)+", "\t".join([*row.cells, ""]))

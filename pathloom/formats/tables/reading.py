@@ -25,7 +25,7 @@ from pathloom.formats.tables.marks import is_number
 from pathloom.formats.tables.rows import PADDING, SAMPLE_LINES, Dialect, Row, is_comment
 from pathloom.formats.tables.sheets import Workbook
 from pathloom.formats.tables.table import Table
-from pathloom.formats.tables.titles import fold, naming
+from pathloom.formats.tables.titles import fold, naming, statistic_in
 from pathloom.model.network import Ints, Mask
 from pathloom.report import Report
 
@@ -130,8 +130,8 @@ def _lacks_corner(names: list[str], body: list[list[str]]) -> bool:
         return False
     distinct = len({row[0] for row in body}) == len(body)
     counted = all(row[0].isdigit() for row in body)
-    numeric = sum(len(row) > 1 and is_number(row[1]) for row in body)
-    titled = naming(names[0]) > 0
+    numeric = sum(len(row) > 1 and (is_number(row[1]) or row[1] in ("NA", "NaN")) for row in body)
+    titled = naming(names[0]) > 0 and not statistic_in(names[0])
     return bool(names[0]) and distinct and (counted or (2 * numeric > len(body) and not titled))
 
 

@@ -143,7 +143,7 @@ def _in_one_cell(
     table.roles[column.at] = "residues"
     proteins, joined, windows = sites_in(cells, _has_bare_numbers(column) or is_asked)
     found = Stated(column, joined, None, proteins if has_proteins else None)
-    if any(site.window for site in parsed[column]):
+    if 2 * sum(bool(site.window) for site in parsed[column]) > len(parsed[column]):
         found.windows = windows
     elif peptides:
         found.windows = in_peptides(table, *next(iter(peptides.items())), []).windows

@@ -154,12 +154,14 @@ def _add_untitled_effects(confirmed: Confirmed) -> None:
         return
     spare = [column for column in sample_columns(table) if column.at not in found]
     for column in spare:
-        bare = re.sub(r"(?i)\blog\W*(2|10)?", "", column.title)
+        bare = re.sub(r"(?i)(?<![a-z])(log\W*(2|10)?|mean|average|avg|median)", "", column.title)
         if fold(bare) and (test := lacking.get(fold(bare))):
-            is_log = bare != column.title or evidence.is_around_zero(table.glimpse(column.at))
-            if is_log or evidence.is_ratio(table.glimpse(column.at)):
-                meaning = "log fold" if bare != column.title else "difference" if is_log else "fold"
-                found[column.at] = Statistic(meaning, found[test.at].contrast, False)
+            values, label = table.glimpse(column.at), found[test.at].contrast
+            if evidence.is_around_zero(values):
+                meaning = "log fold" if "log" in column.title.lower() else "difference"
+                found[column.at] = Statistic(meaning, label, False)
+            elif bare == column.title and evidence.is_ratio(values):
+                found[column.at] = Statistic("fold", label, False)
     is_signed = any(evidence.is_signed_p(table, test) for test in lacking.values())
     if is_signed or confirmed.having(EFFECTS) or len(table) < ENOUGH_ROWS:
         return

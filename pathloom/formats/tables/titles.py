@@ -59,6 +59,8 @@ _STATISTICS = (
     ("fold", "ratio", True),
     ("score", "scores?", True),
     ("p", r"(?<!\d)p$|^p(?=[\W_][a-z])", True),
+    ("fdr", "fdr[a-z]{1,3}|padj[a-z]{1,3}", True),
+    ("p", "pval[a-z]{1,4}", True),
     ("q", r"^q(?=$|[\W_][a-z])", True),
     ("statistic", r"(?<!\d)[tz](?!\d)", True),
     ("summary", "mean|average|^(f|lr)$", True),

@@ -264,3 +264,8 @@ def test_scores_and_gene_sets_are_no_contrasts(write):
     ]
     book = write({"GSEA": sets, "KO": [["gene", "logFC"], ["MYC", -1]]}, "book.xlsx")
     assert values(book) == {"logFC": {"MYC": -1}}
+
+
+def test_titles_do_not_shift_where_rs_first_column_opens_with_blanks(write):
+    path = write("A_LFC\tB_LFC\nMYC;MYCN\tNA\t2\nJUN\tNA\t-1\nFOS\t-3\t0")
+    assert values(path) == {"A": {"FOS": -3}, "B": {"MYC": 2, "JUN": -1, "FOS": 0}}
