@@ -56,7 +56,7 @@ def named_rows(table: Table, among: list[Column], names: Names | None) -> NamedR
         proteins, found = sites.proteins, NamedRows(sites.rows, sites.labels, sites.windows, True)
     else:
         proteins = choose_names(table, among, names)[1]
-        if proteins.matches(".;").any():
+        if proteins.matches(".;.").mean() > 0.01:
             table.report.decide("Each group of proteins was read as its leading protein.")
             proteins = proteins.sub("(.);.*", r"\1")
         found = NamedRows(np.arange(len(proteins)), proteins)

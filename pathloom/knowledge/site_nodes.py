@@ -1,6 +1,6 @@
 """Phosphosites as nodes of the graph, where what is known of one meets what was measured."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import pandas as pd
 
@@ -24,6 +24,15 @@ def site_nodes(labels: Iterable[str], windows: Mapping[str, str], names: Names) 
     if windows:
         table["window"] = [windows.get(label) or None for label in ids]
     return Nodes("Site", table)
+
+
+def renamed_sites(
+    sites: pd.DataFrame, identify: Callable[[list[str]], Mapping[str, str]]
+) -> pd.DataFrame:
+    """A table of protein and site under other ids, with each site once."""
+    ids = identify(sites["protein"].unique().tolist())
+    sites = sites.assign(protein=sites["protein"].map(ids))
+    return sites.drop_duplicates(["protein", "site"], ignore_index=True)
 
 
 def windows_of(sites: pd.DataFrame) -> dict[str, str]:

@@ -155,3 +155,19 @@ def test_the_yeast_study_runs_on_the_workers(human_lab, stack, tmp_path):
     assert (tmp_path / "enrichment.png").exists()
     wrong = stack.refusal("benchmark", "color-coding-yeast", "--interactome", "human")
     assert "yeast" in wrong
+
+
+def test_sites_and_mouse_genes_are_scored_as_they_were_saved(human_lab, data):
+    def scores(file):
+        job = human_lab.start("activities", values=data / file, interactome="human")
+        return job.result()["activities"].set_index(["contrast", "regulator_symbol"])["score"]
+
+    assert scores("experiments/braf-inhibitor-sites.tsv.gz").droplevel(0)[:5]["MAPK1"] < 0
+    rat = scores("experiments/insulin-aicar-rat-sites.tsv.gz")
+    assert rat["Ins"][:5]["AKT1"] > 0
+    assert rat["AICAR"][:10]["PRKAA1"] > 0
+    sites = human_lab.query("sites", protein="GSK3B").query("site == 'S9' and contrast == 'Ins'")
+    assert (sites["effect"].tolist(), (sites["value"] > 0).tolist()) == ([-1], [True])
+    assert "AKT1" in sites["enzymes"].iloc[0]
+    mouse = human_lab.look_up(["ENSMUSG00000059552.13", "13649"], "human")
+    assert mouse["symbol"].tolist() == ["TP53", "EGFR"]

@@ -1,7 +1,7 @@
 """A lab's own experiment. It is uploaded once, and jobs name it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -16,14 +16,16 @@ from pathloom.formats import experiment_files
 from pathloom.formats.option_models import reading_model
 from pathloom.knowledge.content import Content, NamedOptions
 from pathloom.knowledge.graph import Links, Nodes
+from pathloom.knowledge.kinds.sites import Sites
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.registry import DatasetKind, names_of, opened
-from pathloom.knowledge.site_nodes import site_nodes, windows_of
+from pathloom.knowledge.site_nodes import renamed_sites, site_nodes, windows_of
 from pathloom.knowledge.sources import Dataset, Datasets, Given, Source
 from pathloom.model.experiment import Experiment
 from pathloom.model.measurements import Measurements
 from pathloom.model.site_matching import match_sites
 from pathloom.model.sites import split_site
+from pathloom.names import Names
 
 MOST_VALUES, MOST_CONTRASTS = 20_000_000, 1000
 # The graph gets this many of an experiment's values, those furthest from zero in each contrast.
@@ -84,29 +86,41 @@ class Experiments(DatasetKind):
         names, most = names_of(source, dataset.organism), MOST_IN_GRAPH // len(experiment.contrasts)
         for table in experiment.measurements.values():
             rows = _strongest(table, most).assign(tail=dataset.name)
-            typed = rows["name"].unique().tolist()
-            if table.holds == "genes":
-                ids = names.identify(typed)
-                rows["head"], rows["site"] = [ids[each] for each in rows.pop("name").tolist()], None
-                yield Links("MEASURED", rows, known_only=True)
+            if table.holds == "sites":
+                yield from _sites(
+                    rows, table.windows, _known_sites(source, dataset.organism), names
+                )
                 continue
-            known: dict[str, str] = {}
-            for each in source.all("sites", dataset.organism):
-                known |= windows_of(opened(each))
-            ids = names.identify(split_site(each)[0] for each in typed)
-            labels = match_sites(typed, table.windows, known, ids).labels
-            own = {labels[each]: table.windows.get(each, "") for each in typed}
-            own = {label: window for label, window in own.items() if split_site(label)[1]}
-            # A known site keeps the window that its dataset gave it.
-            new = {label: window for label, window in own.items() if window and label not in known}
-            yield site_nodes(own.keys() - new.keys(), {}, names)
-            yield site_nodes(new, new, names)
-            rows["head"] = [labels[each] for each in rows["name"].tolist()]
-            sites = rows[rows["head"].isin(list(own))]
-            yield Links("MEASURED_SITE", sites.rename(columns={"name": "given"}))
-            rows = rows.drop(columns="name")
-            rows[["head", "site"]] = pd.DataFrame(map(split_site, rows["head"].tolist()))
+            ids = names.identify(typed := rows.pop("name").tolist())
+            rows["head"] = [ids[each] for each in typed]
             yield Links("MEASURED", rows, known_only=True)
+
+
+def _known_sites(source: Source, organism: str) -> dict[str, str]:
+    """The window of each site in the public dataset, or else in the lab's own."""
+    datasets = source.all("sites", organism, Sites.usual[0]) or source.all("sites", organism)
+    tables = (renamed_sites(opened(each), names_of(source, organism).identify) for each in datasets)
+    return {label: window for each in tables for label, window in windows_of(each).items()}
+
+
+def _sites(
+    rows: pd.DataFrame, windows: Mapping[str, str], known: Mapping[str, str], names: Names
+) -> Iterator[Nodes | Links]:
+    """Each value reaches its site, in the known numbering, and its protein."""
+    typed = rows["name"].unique().tolist()
+    ids = names.identify(split_site(each)[0] for each in typed)
+    labels = match_sites(typed, windows, known, ids).labels
+    own = {labels[each]: windows.get(each, "") for each in typed if split_site(each)[1]}
+    # A known site keeps the window that its dataset gave it.
+    new = {label: window for label, window in own.items() if window and label not in known}
+    yield site_nodes(own.keys() - new.keys(), {}, names)
+    yield site_nodes(new, new, names)
+    rows = rows.assign(head=[labels[each] for each in rows["name"].tolist()])
+    yield Links(
+        "MEASURED_SITE", rows[rows["head"].isin(list(own))].rename(columns={"name": "given"})
+    )
+    rows[["head", "site"]] = pd.DataFrame(map(split_site, rows["head"].tolist()))
+    yield Links("MEASURED", rows.drop(columns="name"), known_only=True)
 
 
 def _strongest(table: Measurements, most: int) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Phosphosites with their sequence windows and their effects on their own proteins."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -7,9 +8,12 @@ import pandas as pd
 from pathloom.errors import InputError
 from pathloom.formats.signor import read_signor
 from pathloom.knowledge.content import Content, NamedOptions
+from pathloom.knowledge.graph import Links, Nodes
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.knowledge.registry import DatasetKind, names_of
-from pathloom.knowledge.sources import Source
+from pathloom.knowledge.site_nodes import renamed_sites, site_nodes, windows_of
+from pathloom.knowledge.sources import Dataset, Source
+from pathloom.names import Names
 
 
 class Sites(DatasetKind):
@@ -17,6 +21,7 @@ class Sites(DatasetKind):
 
     name = "sites"
     usual = ("signor",)
+    writes = (("Protein", "HAS_SITE", "Site"),)
 
     def read(self, files: list[Path], options: NamedOptions, source: Source) -> Content:
         sites = read_signor(files[0], names=names_of(source, options.organism)).sites
@@ -25,6 +30,11 @@ class Sites(DatasetKind):
         return Content({"sites": sites}, f"{len(sites):,} phosphosites")
 
     def onto(self, value: pd.DataFrame, knowledge: Knowledge) -> pd.DataFrame:
-        ids = knowledge.identify(value["protein"].unique().tolist())
-        sites = value.assign(protein=value["protein"].map(ids))
-        return sites.drop_duplicates(["protein", "site"], ignore_index=True)
+        return renamed_sites(value, knowledge.identify)
+
+    def graph(self, dataset: Dataset, names: Names) -> Iterator[Nodes | Links]:
+        sites = renamed_sites(self.open(dataset), names.identify)
+        windows = windows_of(sites)
+        yield site_nodes(windows, windows, names)
+        links = {"tail": sites["protein"], "head": list(windows), "effect": sites["effect"]}
+        yield Links("HAS_SITE", pd.DataFrame(links), {"sites": dataset.name})
