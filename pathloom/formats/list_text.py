@@ -6,6 +6,7 @@ from itertools import dropwhile, islice
 
 import numpy as np
 
+from pathloom.errors import InputError
 from pathloom.formats.files import PathLike
 from pathloom.formats.tables.headers import is_heading
 from pathloom.formats.tables.marks import MISSING, Role, heading_roles, is_number, roles_in
@@ -45,9 +46,9 @@ def listed_across(top: list[list[str]], role: Role | None, is_spaced: bool) -> l
     return cells
 
 
-def values_across(top: list[list[str]]) -> tuple[list[str], Floats] | None:
+def values_across(top: list[list[str]], file: str) -> tuple[list[str], Floats] | None:
     """A row of names above one row of their values, as CARNIVAL and decoupler write them."""
-    if len(top) != 2:
+    if len(top := [row for row in top if row[0] != "sep="]) != 2:
         return None
     names, values = top[0][1:] if not top[0][0] else top[0], top[1]
     label, values = (values[0], values[1:]) if len(values) == len(names) + 1 else ("", values)
@@ -55,10 +56,14 @@ def values_across(top: list[list[str]]) -> tuple[list[str], Floats] | None:
     # One gene above a few samples is laid out alike.
     if len(values) != len(names) or len(names) < (6 if label[1:].isupper() else 2):
         return None
-    if 2 * titles >= len(names) or naming(names[0]) > 1:
+    odd = [cell for cell in values if not is_number(cell) and cell.lower() not in MISSING]
+    if 2 * titles >= len(names) or naming(names[0]) > 1 or (odd and not label):
         return None
-    if not all(is_number(cell) or cell.lower() in MISSING for cell in values):
+    if 2 * len(odd) > len(values):
         return None
+    if odd:
+        name = names[values.index(odd[0])]
+        raise InputError(f"{file} gives {name} the value {odd[0]!r}, which is not a number.")
     plain = (cell.replace(",", ".").replace("\N{MINUS SIGN}", "-") for cell in values)
     return names, np.array([float(cell) if is_number(cell) else np.nan for cell in plain])
 

@@ -121,7 +121,7 @@ def read_list(
         is_spaced = not is_workbook(path) and find_dialect(path).delimiter == " "
         if column is None and (across := list_text.listed_across(top, role, is_spaced)):
             return _collect(across, None, Path(path).name, Report())
-        if column is None and (pairs := list_text.values_across(top)):
+        if column is None and (pairs := list_text.values_across(top, Path(path).name)):
             return _collect(pairs[0], pairs[1], Path(path).name, Report())
         whole_lines = is_spaced and list_text.has_spaces_in_names(top, names, is_pasted)
         sheet, sheet_is_role, decision = layouts.choose_sheet(path, sheet, role, contrast)

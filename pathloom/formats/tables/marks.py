@@ -34,7 +34,7 @@ def is_number(cell: str) -> bool:
 def truth(cell: str) -> bool | None:
     """Yes or no in any usual spelling, such as ``TRUE``, ``1``, ``x`` or ``U``; else None."""
     if is_number(cell):
-        return {"0": False, "1": True}.get(re.sub(r"[.,]0+$", "", cell))
+        return {"0": False, "1": True}.get(re.sub(r"([.,]0+)?([eE]\+?0+)?$", "", cell))
     return True if fold(cell) in _YES else False if fold(cell) in _NO else None
 
 

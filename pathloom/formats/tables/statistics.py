@@ -20,6 +20,7 @@ from pathloom.formats.tables.titles import (
 from pathloom.model.network import Floats
 
 _PROBABILITY = r"-?0([.,]\d+)?|-?1([.,]0+)?|.*[eE]-\d+"
+_ODD_NUMBER = r"\(?\d+[.,]\d+[-)]?"
 # A p-value is compared with no more effects than this, which keeps a wide table quick.
 _MOST_COMPARED = 24
 FALLING = -0.2
@@ -27,7 +28,8 @@ FALLING = -0.2
 
 def statistics(table: Table) -> dict[int, Statistic]:
     """The columns of numbers whose titles name a statistic."""
-    numeric = [column for column in table.columns if column.is_numeric or not column.cells]
+    # A statistic that is written as (1.5) or 1.5- must be refused by its line, and not passed over.
+    numeric = [c for c in table.columns if c.is_numeric or not c.cells or c.holds(_ODD_NUMBER)]
     titled = {column.at: found for column in numeric if (found := statistic_in(column.title))}
     if any(c.says(r"(pg|t|majority)?protein(ids|groups?)") for c in table.columns):
         # A search engine's own score and q-value are of identifying a protein, not of a change.
