@@ -43,7 +43,9 @@ def p_values(table: Table, contrast: Contrast) -> Floats | None:
         return _base(table, column, np.abs(p)) ** -np.abs(p)
     p = np.abs(p) if is_signed_p(table, column) else p
     fault = "is not a p-value. These are from 0 to 1. Choose another with --p-column, or none."
-    table.refuse((p < 0) | (p > 1), at, fault)
+    # An estimate of the false discovery rate may pass 1 by a little.
+    table.refuse((p < 0) | (p > 1.01), at, fault)
+    p = np.minimum(p, 1)
     titled = statistic_in(column.title)
     is_vague = titled is None or titled.is_vague
     if is_vague and (column in contrast.probabilities or column.says("saint(score)?|posterior")):

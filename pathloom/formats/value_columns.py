@@ -57,10 +57,11 @@ def _by_columns(table: Table, found: list[Contrast]) -> list[Contrast]:
     numeric, columns = sample_columns(table), changing_columns(table)
     ratios = [c for c in numeric if (titled := statistic_in(c.title)) and titled.meaning == "fold"]
     ratios = [c for c in ratios if c not in columns and is_ratio(table.glimpse(c.at))]
-    # MaxQuant writes each ratio twice.
-    normalised = {fold(c.title).replace("normalized", "") for c in ratios if c.says("normalized")}
-    ratios = [column for column in ratios if fold(column.title) not in normalised]
-    if ratios and len(ratios) >= len(columns):
+    # MaxQuant writes each ratio again before normalising, and for each number of phosphates.
+    ratios = [column for column in ratios if column.says("normali[sz]ed")] or ratios
+    titles = {column.title for column in ratios}
+    ratios = [c for c in ratios if "___" not in c.title or c.title.split("___")[0] not in titles]
+    if ratios and (len(ratios) >= len(columns) or ratios[0].says("normali[sz]ed")):
         columns = ratios
     elif len(table) < ENOUGH_ROWS:
         columns = [

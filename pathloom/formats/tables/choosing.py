@@ -17,9 +17,9 @@ _ANNOTATION = re.compile(
     "|chr|chrom(osome)?|start|end|stop|strand|position|(gene|effective|sequence)?(length|width)"
     "|gc(content)?|mol(ecular)?weight.*|description|name|symbol"
 )
-# Peptides, and gene sets.
-_NO_NAME = r"_?(?=[A-Z]{6}|.{12})[A-Z]+([\[(][^\])]+[\])][A-Z]*)+_?|_?[A-Z]{11,}_?([\[(].*)?"
-_NO_NAME += r"|GO:\d+|[A-Z]{2,}(_[A-Z\d]+)*(_[A-Z]{3,}){2}(_\w+)?"
+_PEPTIDE = r"_?[A-Z]{11,}_?([\[(].*)?|(?=.{12})\S*[A-Z]([\[(](ph|ox|[+\d.]+)[\])])[A-Z._]\S*"
+_GENE_SET = r"GO:\d+|[A-Z]{2,}(_[A-Z\d]+)*(_[A-Z]{3,}){2}(_\w+)?|n=\d+\|.*|[^/ ]+(/[^/ ]+){4,}"
+NO_NAME = f"{_PEPTIDE}|{_GENE_SET}"
 
 
 def choose_names(table: Table, among: list[Column], names: Names | None) -> tuple[int, Coded]:
@@ -38,7 +38,7 @@ def choose_names(table: Table, among: list[Column], names: Names | None) -> tupl
     ]
     at = table.choose("column", [best, *rivals] if best else [])
     is_guessed = (table.width > 1 or len(table.preview) > 20) and table.asked.get("column") is None
-    if at is None or (is_guessed and table.columns[at].holds(_NO_NAME)):
+    if at is None or (is_guessed and table.columns[at].holds(NO_NAME)):
         raise table.unsure("column", "has no column that seems to hold names of proteins")
     cells = _tidy(table, table.columns[at])
     for other in others if table.asked.get("column") is None else ():

@@ -66,7 +66,10 @@ class Column:
 
     @cached_property
     def judged(self) -> list[str]:
-        return list(dict.fromkeys(self.cells))[:_JUDGED]
+        distinct = list(dict.fromkeys(self.cells))
+        # A search sorts its contaminants to the top, and they are named unlike the rest.
+        own = [cell for cell in distinct if not cell.startswith(("CON__", "REV__"))]
+        return (own or distinct)[:_JUDGED]
 
     @cached_property
     def kind(self) -> Kind:

@@ -94,6 +94,9 @@ def side_by_side(confirmed: Confirmed) -> list[Contrast]:
     for each in groups.values():
         each.has_names = has_names
     tested = [each for each in groups.values() if each.best(P_VALUES) or each.sides]
+    changing = [each for each in groups.values() if each.best(EFFECTS)]
+    if len(changing) == 1 and changing[0].best(P_VALUES):
+        tested = changing
     if len(tested) == 1:
         tested[0].is_default = True
     if len(groups) > 1 and "" in groups:

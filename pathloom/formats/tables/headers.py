@@ -6,9 +6,10 @@ from collections.abc import Collection
 
 from pathloom.formats.tables.marks import MISSING, is_number
 from pathloom.formats.tables.rows import Row, is_comment
-from pathloom.formats.tables.titles import fold, naming, statistic_in, words
+from pathloom.formats.tables.titles import NAME_TITLES, fold, naming, statistic_in, words
 
 _DEEPEST_HEADER = 30
+_NAMES = {*map(fold, NAME_TITLES), "site", "phosphosite"} - {"orf", "node", "entry"}
 # Words that head columns other than those of names, and are nobody's gene symbol.
 _HEADER_WORDS = re.compile(
     "(confidence|cost|from|interaction|list|prize|role|score|table|type|value|weight)s?"
@@ -123,7 +124,7 @@ def _is_title(rows: list[Row], at: int, usual: int, spaced: bool) -> bool:
     row, filled = rows[at], _filled(rows[at])
     if filled == usual or at >= _DEEPEST_HEADER or at + 1 == len(rows):
         return False
-    if not row.cells[0] and 2 * filled <= usual and not any(map(is_number, row.cells)):
+    if (3 if row.cells[0] else 2) * filled <= usual and not any(map(is_number, row.cells)):
         # Labels that span groups of columns.
         return True
     if spaced:
@@ -158,6 +159,12 @@ def _is_data(row: Row, below: list[Row]) -> bool:
 
 
 def _is_header(row: Row, below: list[Row], known: Collection[str]) -> bool:
+    # Times, doses and samples' numbers are titles too, beside one such as Gene.
+    first = [
+        at for at, cell in enumerate(row.cells[:2]) if naming(cell) > 0 and fold(cell) in _NAMES
+    ]
+    if any(all(other.cells[at : at + 1] != [row.cells[at]] for other in below) for at in first):
+        return len(row.cells) > 2 or not _is_data(row, below)
     if _is_data(row, below):
         return False
     if any(_is_known(cell, ()) for cell in row.cells[1:] if not cell.isupper() or cell == "FDR"):

@@ -28,6 +28,8 @@ from pathloom.names import Names
 
 _SITE_WORDS = "(p|phospho|phos|ptm|mod)?(sites?|residues?|rsd)|phospho|ptm|modifications?"
 _PLACE_WORDS = f"{_SITE_WORDS}|pos|positions?|locations?|offset"
+# The members of a set, as an enrichment lists them.
+_MEMBERS = r"[^/]{8,}(/[^/]{8,}){2,}"
 _LONGEST_PEPTIDE = 60
 _LONGEST_PROTEIN = 40_000
 
@@ -97,8 +99,11 @@ def _parsed(column: Column) -> list[Site]:
         re.compile(r"(?i)([STYKCH]|Ser|Thr|Tyr|[;_@:~ ])[-_ (]?\d|\d.?[STY]$").search
     ):
         return []
+    if column.holds(_MEMBERS):
+        return []
     bare = _has_bare_numbers(column)
     firsts = [found[0] for cell in column.judged if (found := parse_sites(cell, bare))]
+    firsts = [site for site in firsts if re.fullmatch(r"[\w.@-]*", site.protein)]
     return firsts if 2 * len(firsts) > len(column.judged) else []
 
 

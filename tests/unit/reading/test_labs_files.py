@@ -269,3 +269,15 @@ def test_scores_and_gene_sets_are_no_contrasts(write):
 def test_titles_do_not_shift_where_rs_first_column_opens_with_blanks(write):
     path = write("A_LFC\tB_LFC\nMYC;MYCN\tNA\t2\nJUN\tNA\t-1\nFOS\t-3\t0")
     assert values(path) == {"A": {"FOS": -3}, "B": {"MYC": 2, "JUN": -1, "FOS": 0}}
+
+
+def test_times_as_plain_numbers_are_titles(write):
+    path = write("site,5,30\nAKT1_S473,2.5,-1\nGSK3B_S9,-0.5,1.5")
+    assert values(path)["30"] == {"AKT1_S473": -1, "GSK3B_S9": 1.5}
+
+
+def test_maxquants_ratios_count_once(write):
+    titles = ["Ratio H/L", "Ratio H/L normalized", "Ratio H/L normalized___1", "Ratio H/L count"]
+    rows = [["MYC", 5, 4, 4, 3], ["JUN", 0.6, 0.5, 0.5, 9]]
+    path = write([["Gene names", *titles], *rows])
+    assert values(path) == {"Ratio H/L normalized": {"MYC": 2, "JUN": -1}}
