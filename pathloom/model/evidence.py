@@ -1,6 +1,7 @@
 """The databases and publications behind a result's interactions."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,11 +38,20 @@ def evidence_of_arc(network: Network, tail: str, head: str) -> list[list[str]] |
     if table is None:
         return [[] for _ in EVIDENCE_COLUMNS]
     own = rows_of_arc(network, int(arc))
-    cells = ([table[name].array[row] for row in own if name in table] for name in EVIDENCE_COLUMNS)
+    cells = (
+        [column[row] for row in own] if len(column) else [] for column in _columns(network.original)
+    )
     return [
         sorted({item for cell in each if isinstance(cell, str) for item in cell.split("|")} - {""})
         for each in cells
     ]
+
+
+@per_network
+def _columns(network: Network) -> list[Any]:
+    assert network.interactions is not None
+    table = network.interactions
+    return [table[name].array if name in table else [] for name in EVIDENCE_COLUMNS]
 
 
 def rows_of_arc(network: Network, arc: int) -> list[int]:
