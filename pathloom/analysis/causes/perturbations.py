@@ -21,6 +21,8 @@ _RAISES = re.compile(
 )
 # A mutant may have lost its function or gained one.
 _UNCLEAR = re.compile(r"mut|mutant|mutation|knockin|truncat(ed|ion)|unk")
+_DOSE = re.compile(r"^[\d.]+ ?([pnuµμm]?(M|g/ml|g/mL)|U/ml) (of )?")
+_DONE_TO = re.compile(r"^(\S+) (?:of|against) (\S+)")
 _SIGNED = re.compile(r"([^\s,;=]+)\s*=\s*([+-]?1)\b")
 
 
@@ -44,7 +46,8 @@ class Perturbations:
         """The sign of each protein that was acted on. It is empty if the words do not tell."""
         if stated := _SIGNED.findall(text):
             return {each: int(sign) for name, sign in stated if (each := self._protein_of(name))}
-        first, _, rest = text.strip().partition(" ")
+        text = _DONE_TO.sub(r"\2 \1", _DOSE.sub("", text.strip()))
+        first, _, rest = text.partition(" ")
         protein, verb = self._protein_of(first), _verb(_words(rest))
         if protein and verb is not None:
             return {protein: verb} if verb else {}

@@ -14,10 +14,12 @@ from pathloom.model.nodes import kinds_of
 
 # What a standard deviation of each kind of evidence adds to the log odds of being the cause.
 # `scripts/benchmarks/causes.py --fit` fits them.
-WEIGHTS = {"alike": 0.45, "distinct": 0.4, "activity": 0.7, "walk": 0.8, "expression": 0.1}
+WEIGHTS = {"alike": 0.45, "distinct": 0.4, "activity": 0.7, "walk": 0.8}
 # The confidence from which a cause stands out, and from which it does in a table whose regulators
 # look no stronger than by chance.
-STANDS_OUT, BEYOND_DOUBT = 0.7, 0.95
+STANDS_OUT, BEYOND_DOUBT = 0.6, 0.95
+# A gene that was knocked out is as a rule among this many that fell most, and likelier the lower.
+LOWEST = 50
 # A protein goes with another if they were perturbed together in this share of its series.
 TOGETHER = 0.3
 # So many of the likeliest causes get their evidence spelled out, with so many series and genes.
@@ -59,7 +61,7 @@ def evidence_of_causes(
     network: Network,
     resemblance: Resemblance | None,
 ) -> pd.DataFrame:
-    """A row for each possible cause, with a column for each of ``WEIGHTS``, and ``fit``.
+    """A row for each possible cause, with a column for each of ``WEIGHTS``, fit and knocked_out.
 
     ``activities`` has the regulators' scores in each of the contrast's tables.
     """
@@ -75,8 +77,8 @@ def evidence_of_causes(
     if resemblance is not None:
         parts.append(resemblance.by_protein())
     table = pd.concat(parts, axis=1).reindex(columns=[*WEIGHTS, "fit"])
-    # A gene that was knocked down or overexpressed is among the most changed itself.
-    table["expression"] = profile.reindex(table.index) / np.sqrt((profile**2).mean())
+    lowest = profile.nsmallest(LOWEST, keep="all").rank()
+    table["knocked_out"] = np.log(lowest / LOWEST).clip(upper=0).reindex(table.index)
     return table.fillna(0.0)
 
 
@@ -92,7 +94,7 @@ def rank_causes(
     evidence = evidence_of_causes(profile, activities, network, resemblance)
     if allows is not None:
         evidence = evidence[allows(evidence.index)]
-    parts = evidence[list(WEIGHTS)] * pd.Series(WEIGHTS)
+    parts = evidence[[*WEIGHTS, "knocked_out"]] * pd.Series(WEIGHTS | {"knocked_out": 1})
     score = parts.sum(axis=1).round(5).sort_index().sort_values(ascending=False, kind="stable")
     parts, proteins = parts.loc[score.index], score.index
     order = np.argsort(-score.abs().to_numpy(), kind="stable")
@@ -107,7 +109,7 @@ def rank_causes(
         "confidence": confidence.round(4),
         "stands_out": partners & is_clear & (confidence >= confidence.max(initial=0) / 20),
         "from_responses": (parts["alike"] + parts["distinct"]).to_numpy(),
-        "from_activity": (parts["activity"] + parts["expression"]).to_numpy(),
+        "from_activity": (parts["activity"] + parts["knocked_out"]).to_numpy(),
         "from_network": parts["walk"].to_numpy(),
     }
     table = pd.DataFrame(columns)

@@ -10,8 +10,8 @@ from pathloom.analysis.mechanism.wiring import Wiring
 from pathloom.kernels.signed_walks import signed_walk
 from pathloom.model.network import Floats
 
-# What each ground adds to the log odds. `scripts/benchmarks/mechanism.py --fit` fits them.
-WEIGHTS = {"source": 5.3, "neighbours": 1.8, "trend": 0.9}
+# What each ground adds to the log odds. `scripts/benchmarks/mechanism.py fit` fits them.
+WEIGHTS = {"source": 5.9, "neighbours": 3.0, "trend": 1.2}
 STEPS = 6
 # How much of a change each step passes on: from the source, and between neighbours.
 ONWARD, BETWEEN = 0.7, 0.8

@@ -101,7 +101,7 @@ def gather(tables: Sequence[Changes], wiring: Wiring, site_effects: pd.Series | 
         # Neighbouring sites are often one peptide, so they do not add up in full.
         says = (pull * pull.abs()).groupby(own["protein"]).sum()
         says = np.sign(says) * np.sqrt(says.abs())
-        backed = own["clear"] & (pull * own["protein"].map(says) > 0)
+        backed = own["clear"] & (pull * says.reindex(own["protein"]).to_numpy(float) > 0)
         note(table.time, SITES, says, says.index.isin(own["protein"][backed]))
         sites.append(own[own["clear"]].assign(time=table.time))
 

@@ -28,9 +28,9 @@ INPUTS = 2
 # What a route's cost takes from the log odds of its end, when consequences compete for room.
 FAR = 0.15
 # In that competition the measurements around a protein count this many times.
-AROUND = 3
+AROUND = 2
 # Such a protein needs these log odds from the measurements around it.
-BACKED = 0.25
+BACKED = 0.4
 
 
 @dataclass
