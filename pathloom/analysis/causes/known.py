@@ -22,13 +22,17 @@ LISTED = 600
 def perturbations_in(knowledge: Knowledge) -> Perturbations:
     """The reader of perturbations, which no filter restricts."""
     plain = knowledge.filtered()
-    compounds, names = plain.get("compounds"), plain.names
+    compounds, names, proteins = plain.get("compounds"), plain.names, plain.proteins
     knowledge.read |= plain.read
 
+    @lru_cache(10_000)
     def protein_of(name: str) -> str | None:
         if not names:
             return name.upper()
-        return plain.identify([name])[name] if names.candidates(name) else None
+        found = names.candidates(name)
+        if len(found) == 1 and found[0] in proteins:
+            return found[0]
+        return names.identify([name], proteins)[name] if found else None
 
     def derive() -> Perturbations:
         targets: dict[str, Effects] = {}

@@ -48,15 +48,15 @@ class Perturbations:
             return {each: int(sign) for name, sign in stated if (each := self._protein_of(name))}
         text = _DONE_TO.sub(r"\2 \1", _DOSE.sub("", text.strip()))
         first, _, rest = text.partition(" ")
-        protein, verb = self._protein_of(first), _verb(_words(rest))
-        if protein and verb is not None:
+        verb = _verb(_words(rest))
+        if verb is not None and (protein := self._protein_of(first)):
             return {protein: verb} if verb else {}
         words = _words(text)
         for length in range(len(words), 0, -1):
             if effects := self._agents.get(words[:length]):
                 way = -1 if _verb(words[length:]) == -1 and max(effects.values()) > 0 else 1
                 return {each: way * sign for each, sign in effects.items()}
-        return {protein: 1} if protein and not rest else {}
+        return {protein: 1} if not rest and (protein := self._protein_of(first)) else {}
 
 
 def _verb(words: Words) -> int | None:

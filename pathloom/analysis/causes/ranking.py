@@ -14,10 +14,12 @@ from pathloom.model.nodes import kinds_of
 
 # What a standard deviation of each kind of evidence adds to the log odds of being the cause.
 # `scripts/benchmarks/causes.py --fit` fits them.
-WEIGHTS = {"alike": 0.45, "distinct": 0.4, "activity": 0.7, "walk": 0.8}
+WEIGHTS = {"alike": 0.7, "distinct": 0.16, "activity": 0.55, "walk": 0.26}
 # The confidence from which a cause stands out, and from which it does in a table whose regulators
 # look no stronger than by chance.
-STANDS_OUT, BEYOND_DOUBT = 0.6, 0.95
+STANDS_OUT, BEYOND_DOUBT = 0.7, 0.97
+# A confidence weighs a cause against this many of the likeliest others. The rest only echo those.
+RIVALS = 200
 # A gene that was knocked out is as a rule among this many that fell most, and likelier the lower.
 LOWEST = 50
 # A protein goes with another if they were perturbed together in this share of its series.
@@ -134,7 +136,8 @@ def _confidence(score: Floats, partners: Mask) -> Floats:
     """Each protein's share of the odds. The best one's partners are not its rivals."""
     best = np.abs(score).max(initial=0)
     likelier, other = np.exp(np.abs(score) - best), np.exp(-np.abs(score) - best)
-    return likelier / (1 + likelier[~partners].sum() + other.sum())
+    rivals = np.sort(np.concatenate([likelier[~partners], other]))[-RIVALS:]
+    return likelier / (1 + rivals.sum())
 
 
 def _grounds(resemblance: Resemblance, protein: str, score: float) -> tuple[list[str], list[str]]:
