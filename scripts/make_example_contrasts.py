@@ -39,6 +39,8 @@ PERTURBATIONS = {
     "FZD1 knockout": {"TCF7L2": -3, "LEF1": -4, "MYC": -2},
     "FZD1 agonist": {"TCF7L2": 4, "LEF1": 4, "MYC": 2},
     "TGFA 1 h": {"ELK1": 4, "FOS": 3, "CREB1": 3, "MYC": 3, "FOXO3": -3, "STAT3": 3},
+    "EGF 30 min": {"ELK1": 5, "FOS": 3, "CREB1": 4, "MYC": 3, "FOXO3": -4, "STAT3": 4},
+    "FZD1 knockdown": {"TCF7L2": -4, "LEF1": -3, "MYC": -3},
     "IGF1 2 h": {"FOXO3": -4, "TP53": -2, "ELK1": 1},
     "IL6 1 h": {"STAT3": 5, "STAT1": 2},
     "JAK2 inhibitor": {"STAT5A": -4, "STAT3": -3},
@@ -70,7 +72,7 @@ def main():
         f"{HEADING}# Simulated t statistics, treated against control.\n{table}"
     )
     lines = [
-        "\t".join([f"{title} {way}", "simulated", *values.index[sign * values > 2]]) + "\n"
+        "\t".join([f"{title} {way}", "simulated", *values.index[sign * values > 1.5]]) + "\n"
         for title, values in simulated(weights, PERTURBATIONS, 1).items()
         for way, sign in (("up", 1), ("down", -1))
     ]

@@ -17,7 +17,7 @@ SIGNED_NETWORK: Path = FOLDER / "signed-network.tsv"
 RECEPTORS: Path = FOLDER / "receptors.txt"
 REGULONS: Path = FOLDER / "regulons.tsv"
 CONTRASTS: Path = FOLDER / "contrasts.tsv"
-# Simulated responses to fourteen perturbations, from which causes are recognised.
+# Simulated responses to sixteen perturbations, from which causes are recognised.
 RESPONSES: Path = FOLDER / "responses.gmt"
 # The name under which a lab has the signed network.
 SIGNED_NAME = "example-signed"

@@ -32,7 +32,7 @@ def read_responses(*paths: PathLike) -> Responses:
     --------
     >>> from pathloom import example
     >>> read_responses(example.RESPONSES)
-    <Responses: 14 experiments in 14 series>
+    <Responses: 16 experiments in 16 series>
     """
     files = [each for path in map(Path, paths) for each in _files(path)]
     if not files:

@@ -83,7 +83,7 @@ def report(name, cases):
         pd.DataFrame({"found": (found <= FOUND).sum(), "first": (found == 1).sum()}),
     )
     print(
-        f"A cause stands out in {clear.sum()}, and is right in {(found['upstream'][clear] == 1).sum()}.\n"
+        f"A cause stands out in {clear.sum()}, rightly in {(found.upstream[clear] == 1).sum()}.\n"
     )
 
 

@@ -168,7 +168,7 @@ def speed(knowledge, python):
             joining = ask_peer(python, "corneto", network=str(network), edge_cost=0.2, **question)
             ours, theirs = np.median(times[1:]), scoring["seconds"] + joining["seconds"]
             print(
-                f"{ligand}: {ours:.3f} s against {theirs:.1f} s ({joining['status']}): {theirs / ours:.0f} times"
+                f"{ligand}: {ours:.3f} s against {theirs:.1f} s, {theirs / ours:.0f} times as long"
             )
 
 

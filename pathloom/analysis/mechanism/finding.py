@@ -1,6 +1,6 @@
 """The mechanism of one condition, with what a reader must know of it in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -24,6 +24,8 @@ from pathloom.methods.steps import steps_for
 from pathloom.problem import Problem
 from pathloom.result import Result
 
+# Sources are in doubt if their reverse explains twice as many regulators, and this many more.
+REVERSED = 4
 UNROOTED = "The figure has only what was measured, and the strong steps between those."
 
 
@@ -36,31 +38,57 @@ class Inquiry:
     times: Sequence[str]
     is_supported: bool
     causes: Causes
-    sources: Sources
+    stated: Sources
     known: Problem
     site_effects: pd.Series | None
     options: MechanismOptions
 
     @cached_property
-    def search(self) -> Search:
+    def _trusting(self) -> Search:
+        """The search that takes the sources at their word."""
         wiring = wiring_of(steps_for(self.known), self.known.regulons)
         evidence, index = gather(self.changes, wiring, self.site_effects), wiring.network.index
         changed = evidence.changed_regulators()
         if not self.options.wants_fewest:
             changed = changed[~(evidence.echoes | evidence.unexpressed)[changed]]
-        held = [each for each in self.sources.signs if each in index and self.is_supported]
-        signs = {index[each]: self.sources.signs[each] for each in held}
-        trust = {index[each]: self.sources.trust[each] for each in held}
-        optional = [] if self.sources.are_given else list(signs)[1:]
-        regulators = changed[: self.options.top]
-        return Search(wiring, evidence, signs, regulators, self.times, trust, optional)
+        held = [each for each in self.stated.signs if each in index and self.is_supported]
+        signs = {index[each]: self.stated.signs[each] for each in held}
+        optional = [] if self.stated.are_given else list(signs)[1:]
+        return Search(
+            wiring, evidence, signs, changed[: self.options.top], self.times, {}, optional
+        )
+
+    @cached_property
+    def sources(self) -> Sources:
+        """A given source is also in doubt if its own targets, or the routes, favour its reverse."""
+        search, stated = self._trusting, self.stated
+        if not stated.are_given or not search.sources:
+            return stated
+        ids, ways = search.wiring.network.ids, search.evidence.ways[ACTIVITY]
+        opposed = [ids[node] for node, sign in search.sources.items() if ways[node] == -sign]
+        reverse = self._explained(stated.signs)
+        if reverse >= REVERSED and reverse >= 2 * self._explained(()) + REVERSED:
+            opposed = list(stated.signs)
+        return stated.doubting(opposed)
+
+    @cached_property
+    def search(self) -> Search:
+        search, ids = self._trusting, self._trusting.wiring.network.ids
+        return replace(search, trust={n: self.sources.trust(ids[n]) for n in search.sources})
+
+    def _explained(self, turned: Container[str]) -> int:
+        """How many regulators would be explained if these sources had the other sign."""
+        search, ids = self._trusting, self._trusting.wiring.network.ids
+        signs = {n: -sign if ids[n] in turned else sign for n, sign in search.sources.items()}
+        other = replace(search, sources=signs)
+        return other.explained(other.posed(self.options).problem, self.options)
 
     @property
     def node_names(self) -> Mapping[str, str]:
         return self.search.wiring.network.node_names
 
-    def posed(self, search: Search | None = None) -> Posed:
-        posed = (search or self.search).posed(self.options)
+    def posed(self) -> Posed:
+        posed = self.search.posed(self.options)
         return posed._replace(problem=replace(posed.problem, knowledge=self.known.knowledge))
 
     def answer(self, verdicts: pd.DataFrame, name: Name) -> Result:
@@ -114,17 +142,14 @@ class Inquiry:
         ]
 
     def _on_sources(self, result: Result, name: Name) -> list[str]:
-        sources, causes, search = self.sources, self.causes, self.search
+        sources, causes = self.sources, self.causes
         is_rooted = result.details["rooted"]
         if not sources.are_given:
             advice = f"{UNROOTED} If you know what was perturbed, give it as a source."
             return [f"No source was given. {cause_note(causes, name)}", *[advice] * (not is_rooted)]
         notes, explained = [], len(set(result.reached_targets) - set(sources.signs))
         if wrong := sources.contradicted:
-            index = search.wiring.network.index
-            turned = {index[each]: -sign for each, sign in wrong.items() if each in index}
-            other = replace(search, sources={**search.sources, **turned}, trust={})
-            would = other.explained(self.posed(other).problem, self.options)
+            would = self._explained(wrong)
             notes.append(
                 f"The data contradict the source {switched(wrong, name)}. The opposite sign fits "
                 f"them better, and explains {counted(would, 'changed regulator')} where this one "
