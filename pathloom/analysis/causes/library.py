@@ -14,8 +14,9 @@ from pathloom.analysis.causes.perturbations import Effects
 from pathloom.model.network import Floats, Mask
 from pathloom.model.responses import Responses
 
-# A spread is estimated as if the library had this many more series, all unrelated to the contrast.
-UNRELATED_SERIES = 100
+# Rarities and spreads are estimated as if the library had this many more series, all unrelated to
+# the contrast. A small one needs more, since its few true likenesses would widen the spread.
+UNRELATED_SERIES, FEWEST_SERIES = 100, 500
 
 
 def profile_of(values: pd.Series) -> pd.Series:
@@ -157,5 +158,5 @@ class Resemblance:
 
 
 def _standard(values: Floats, chance: float) -> Floats:
-    squares = values @ values + UNRELATED_SERIES * chance**2
-    return values / np.sqrt(squares / (len(values) + UNRELATED_SERIES))
+    added = max(UNRELATED_SERIES, FEWEST_SERIES - len(values))
+    return values / np.sqrt((values @ values + added * chance**2) / (len(values) + added))
