@@ -67,7 +67,7 @@ class Inquiry:
         ids, ways = search.wiring.network.ids, search.evidence.ways[ACTIVITY]
         opposed = [ids[node] for node, sign in search.sources.items() if ways[node] == -sign]
         reverse = self._explained(stated.signs)
-        if reverse >= REVERSED and reverse >= 2 * self._explained(()) + REVERSED:
+        if reverse >= REVERSED and self._explained(()) <= min(reverse / 2, reverse - REVERSED):
             opposed = list(stated.signs)
         return stated.doubting(opposed)
 
