@@ -45,12 +45,16 @@ def _levels(table: Table, names: Names | None) -> pd.DataFrame:
         titles = [table.header[at] for at in columns]
         levels = pd.DataFrame(table.matrix(columns), table.text(symbol), titles)
     levels = levels.dropna(how="all").dropna(axis=1, how="all")
+    levels = levels[levels.index != ""]
     if names:
-        proteins = pd.Series([names.candidates(each) for each in levels.index]).explode().dropna()
+        if not any(map(names.candidates, levels.index)):
+            raise InputError(f"No gene of {table.name} is known. Load the organism's names first.")
+        # A gene that the names lack may still be in a network, under its symbol.
+        proteins = pd.Series([names.candidates(each) or [each] for each in levels.index]).explode()
         # A gene's own symbol outranks another gene's use of it as an alias.
         exact = np.array([names.match(each)[0] == "exact" for each in levels.index])[proteins.index]
         proteins = proteins[exact | ~proteins.isin(proteins[exact])]
         levels = levels.iloc[proteins.index].set_axis(proteins.astype(str))
     if levels.empty:
-        raise InputError(f"No gene of {table.name} is known. Load the organism's names first.")
+        raise InputError(f"{table.name} has no gene with a level.")
     return levels.groupby(level=0).max().rename_axis(None)
