@@ -45,7 +45,7 @@ def _protein_keys(result: Result, drawn: Layout) -> list[list[Key]]:
     if "state" in result.proteins:
         labels["target"] = "Changed regulator"
     if "knock_out" in result.proteins:
-        labels |= {"target": "Readout", "source": "Stimulus", "intermediate": "Proposed"}
+        labels["target"] = "Readout"
     shapes = [
         Key(
             labels.get(name, style.label),
@@ -61,7 +61,7 @@ def _protein_keys(result: Result, drawn: Layout) -> list[list[Key]]:
         for name, rim in RIMS.items()
         if name in rims
     ]
-    if {"basis", "state"} <= set(result.proteins) and None in rims:
+    if None in rims and "basis" in result.proteins and result.proteins["basis"].notna().any():
         outlines.append(Key("Inferred", "#FFFFFF", "ellipse"))
     fills = [Key(label, colour, "rectangle") for label, colour in drawn.colour_keys.items()]
     return [shapes + outlines, fills]

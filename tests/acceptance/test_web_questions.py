@@ -1,6 +1,7 @@
 """From a spreadsheet to a drawn answer, for each of a lab's questions."""
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from pathloom import example
@@ -88,6 +89,108 @@ def test_a_misread_column_of_hits_is_corrected(visitor, lab, tmp_path):
     assert sorted(job.request["inputs"]["proteins"].values()) == [1, 2, 3, 4, 5]
     visitor.open("/jobs")
     expect(page.locator(f"[data-job={job.id}]")).to_contain_text("EGFR, GRB2…")
+
+
+def test_a_readout_gives_its_controls_and_what_inhibiting_one_would_do(visitor, lab, tmp_path):
+    page = visitor.page
+    ask(visitor, "A readout")
+    visitor.choose("Interactome", "example")
+    visitor.drop(write(tmp_path, "readout.csv", "gene\nELK1\n"), "targets")
+    assert visitor.run(lab).record["method"] == "controls"
+    sees_drawn(visitor, "ELK1", "MAPK1")
+    visitor.sees("Its loss lowers the readout")
+
+    def places():
+        return page.locator(".all .node").evaluate_all(
+            "n => n.map((x) => x.getAttribute('transform'))"
+        )
+
+    before = places()
+    visitor.press("MAPK1")
+    visitor.press("What if I inhibit this?")
+    visitor.sees("Goes down")
+    visitor.sees("ELK1", "what-if")
+    assert places() == before
+    visitor.tab("Download")
+    assert b"What if MAPK1 is inhibited?" in visitor.download("SVG")
+    visitor.press("Back to the result")
+    visitor.sees("Its loss lowers the readout")
+
+
+def test_a_disputed_sign_shows_its_papers_and_is_corrected(visitor, own_lab, tmp_path):
+    page, name = visitor.page, unique("disputed")
+    arcs = "tail\thead\tsign\tdisputed\tpubmed\nR\tA\t1\tfalse\t11\nA\tT\t1\ttrue\t22\n"
+    own_lab.load("interactome", write(tmp_path, "arcs.tsv", arcs), name=name, organism=name)
+    levels = "gene\tliver\tthymus\nR\t9\t9\nA\t9\t9\nT\t9\t1\n"
+    own_lab.load("expression", write(tmp_path, "own.tsv", levels), name="own", organism=name)
+    asked = {"interactome": name, "sources": ["R"], "targets": ["T"]}
+    visitor.open(f"/jobs/{own_lab.submit('cascade', **asked).wait().id}")
+    visitor.sees("Sign disputed")
+    visitor.press("T")
+    page.get_by_test_id("inspector").locator("button.item").click()
+    visitor.sees("PubMed 22", "arc")
+    visitor.press("Correct the sign")
+    page.get_by_role("radio", name="A inhibits T").click()
+    visitor.press("Record")
+    visitor.sees("A inhibits T", "bench")
+    page.get_by_role("link", name="Change and run").click()
+    visitor.wait_until_live()
+    visitor.choose("Cell type or tissue (optional)", "own")
+    result = visitor.run(own_lab).result()
+    assert result.edges.set_index("head").loc["T", ["sign", "disputed"]].tolist() == [-1, False]
+    assert result.provenance["context"] == "own"
+
+
+@pytest.mark.parametrize(
+    ("having", "label", "typed"),
+    [
+        ("Receptors and", "Sources (receptors)", "EGFR"),
+        ("A list of hits", "Hits", "EGFR GRB2 SOS1 RAF1"),
+        ("A readout", "Readout", "MYC"),
+        ("An experiment", None, None),
+    ],
+)
+def test_each_question_can_be_asked_by_keyboard(visitor, lab, having, label, typed):
+    page, keys = visitor.page, visitor.page.keyboard
+
+    def tab_to(element):
+        for _ in range(60):
+            keys.press("Tab")
+            if element.evaluate("(each) => each == document.activeElement"):
+                return
+        pytest.fail(f"Tab never reached {element}")
+
+    visitor.open("/")
+    tab_to(page.get_by_role("link", name=having))
+    with page.expect_navigation():
+        keys.press("Enter")
+    visitor.wait_until_live()
+    if not label:
+        tab_to(page.get_by_test_id("table").get_by_role("button", name="Drop your table"))
+        with page.expect_file_chooser() as chooser:
+            keys.press("Enter")
+        chooser.value.set_files(example.CONTRASTS)
+        visitor.sees("contrasts.tsv", "table")
+    tab_to(page.get_by_role("combobox", name="Interactome", exact=True))
+    keys.press("Enter")
+    option = page.get_by_role("option", name="example", exact=True)
+    expect(option).to_be_visible()
+    while "focused" not in option.get_attribute("class"):
+        keys.press("ArrowDown")
+    keys.press("Enter")
+    expect(option).to_have_count(0)
+    if label:
+        tab_to(page.get_by_role("textbox", name=label, exact=True))
+        keys.type(typed)
+    if having == "Receptors and":
+        tab_to(page.get_by_label("Targets (regulators)"))
+        keys.type("ELK1")
+    tab_to(visitor.button("Run"))
+    keys.press("Enter")
+    visitor.job_reached(lab)
+    tab_to(page.locator(".all .node").first)
+    keys.press("Enter")
+    expect(page.locator("h2.subject")).to_be_visible()
 
 
 def test_a_doubt_is_settled_by_a_click(visitor, tmp_path):

@@ -42,6 +42,12 @@ def preview(interactome: str, kind: str, request: Row, table: Content | None = N
         plan = submission.resolve(kind, request, table=table)
     except InputError as error:
         return Preview(verdicts, error)
+    # An analysis may understand a name that is no protein's, such as a compound's.
+    left_out = {each["given"] for each in plan.verdicts if not each["used"]}
+    verdicts = {
+        role: [each for each in own if each["used"] or each["given"] in left_out]
+        for role, own in verdicts.items()
+    }
     sizes = {role: len(getattr(plan.request, role) or ()) for role in roles}
     similar = evidence.with_terminals(
         history.similar(knowledge.organism, plan.sources, plan.targets)

@@ -3,16 +3,18 @@
 from functools import lru_cache
 from io import BytesIO
 from threading import Lock
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
 import pathloom
 from pathloom.drawing.selection import MOST_DRAWN
-from pathloom.errors import NotFoundError
+from pathloom.errors import InputError, NotFoundError
+from pathloom.formats.exports import EXPORTS
 from pathloom.studies.registry import find_study
 from pathloom_service.jobs import results
 from pathloom_service.store import jobs
+from pathloom_service.web.components.what_if import what_if
 
 KINDS_WITH_FIGURES = ("study", "overview")
 FIGURE_DPI = 130
@@ -31,12 +33,27 @@ def download(
     title: str | None = None,
     size: str | None = None,
     colour: str | None = None,
+    effects: str | None = None,
 ) -> Response:
-    """An export. A picture shows the best ``edges``, as the page does."""
+    """An export. A picture shows the best ``edges``, perhaps with the ``effects`` of a job."""
     picture = {"most": edges, "title": title, "size": size, "colour": colour}
-    file = results.export(job, format, table, today, **picture)
+    if effects:
+        file = _with_effects(job, effects, format, picture)
+    else:
+        file = results.export(job, format, table, today, **picture)
     headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
     return Response(file.content, media_type=file.media_type, headers=headers)
+
+
+def _with_effects(job: str, effects: str, format: str, picture: dict[str, Any]) -> results.File:
+    asked = jobs.describe(effects)
+    if asked["kind"] != "perturb" or asked["parameters"]["job"] != job:
+        raise InputError(f"Job {effects} is no intervention on job {job}.")
+    result = results.network_result(jobs.describe(job), evidence=True)
+    content = pathloom.export(what_if(result, effects).result, format, **picture)
+    return results.File(
+        f"perturb-{effects}{EXPORTS[format].suffix}", EXPORTS[format].media_type, content
+    )
 
 
 @router.get("/jobs/{job}/figures/{name}.png")

@@ -40,6 +40,14 @@ STARTS = {
         "bubble_chart",
         "/submit?question=hits",
     ),
+    "controls": Start(
+        "A readout",
+        QUESTIONS["controls"],
+        "The protein or gene that you will measure.",
+        "The proteins that control it, each with its direction and its inhibitors.",
+        "science",
+        "/submit?question=controls",
+    ),
     "results": Start(
         "Months of work",
         "What did we find last time, and were we right?",

@@ -21,7 +21,8 @@ from pathloom_service.web.widgets import (
 )
 from pathloom_service.web.wording import ago
 
-PERMANENT = "The whole lab will see this, with your name. It cannot be changed."
+PERMANENT = "The whole lab will see this, with your name."
+VERBS = {1: "activates", -1: "inhibits"}
 TONES = {"confirmed": "good", "refuted": "bad", "inconclusive": "warn"}
 
 
@@ -65,9 +66,24 @@ class Bench:
             note = ui.textarea("What you saw").props("maxlength=2000")
             _buttons(dialog, "Record", outcome)
         if await answer_of(dialog):
-            await self.record(outcome=outcome.value, note=note.value, context=context.value)
+            await self._record(outcome=outcome.value, note=note.value, context=context.value)
 
-    async def record(self, **given: Any) -> None:
+    @handler
+    async def correct(self, ends: list[str], names: list[str]) -> None:
+        tail, head = names
+        with dialog_titled(f"What does {tail} do to {head}?") as dialog:
+            text(
+                f"{PERMANENT} The lab's later jobs will use it, and this one stays as it is.",
+                "faint",
+            )
+            sign = ui.radio({sign: f"{tail} {verb} {head}" for sign, verb in VERBS.items()})
+            note = ui.textarea("How you know").props("maxlength=2000")
+            _buttons(dialog, "Record", sign)
+        if await answer_of(dialog):
+            await self._record(proteins=ends, outcome="confirmed", sign=sign.value, note=note.value)
+            ui.notify("Recorded. “Change and run” gives a result that uses it.")
+
+    async def _record(self, **given: Any) -> None:
         entry: Row = {"observations": [{"proteins": self._ids, "job": self._job, **given}]}
         if self._job is None:
             entry["interactome"] = self._where["interactome"]
@@ -105,10 +121,12 @@ def observation_list(
     seen: list[Row], most: int | None = None, withdraw: Callable[[str], Any] | None = None
 ) -> None:
     """The newest first. One that its author has since replaced is marked so."""
-    later = set()
+    later: set[object] = set()
     for each in seen[::-1][:most]:
         subject = frozenset([each["protein"], each["partner"]])
-        claim = subject, each["author"], each["context"].lower()
+        claim: object = subject, each["author"], each["context"].lower()
+        if each["sign"]:
+            claim = each["protein"], each["partner"], each["author"]
         with _observation(each, claim in later):
             if withdraw and claim not in later and viewer().may_change(each["author"]):
                 text("Withdraw", "plain small", "button").on("click", partial(withdraw, each["id"]))
@@ -119,7 +137,8 @@ def _observation(seen: Row, is_replaced: bool) -> ui.element:
     with box("item replaced" if is_replaced else "item") as item:
         with box("line wrap"):
             names = (seen["symbol"], seen["partner_symbol"])
-            text(" · ".join(each for each in names if isinstance(each, str) and each), "strong")
+            between = f" {VERBS.get(seen['sign'], '·')} "
+            text(between.join(each for each in names if isinstance(each, str) and each), "strong")
             if is_replaced:
                 text(f"replaced, was {seen['outcome']}", "chip")
             else:

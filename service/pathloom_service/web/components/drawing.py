@@ -19,6 +19,7 @@ from pathloom.drawing import (
     Layout,
     layout,
     readable_count,
+    title_of,
 )
 from pathloom.drawing.arranging import SLIDE_ROOM
 from pathloom.drawing.colours import colourings
@@ -29,11 +30,12 @@ from pathloom.drawing.style import DASHES, FRAME_COLOUR
 from pathloom.model.network import Floats
 from pathloom.result import Result
 from pathloom_service.web.calls import handler, read
-from pathloom_service.web.widgets import box, text
+from pathloom_service.web.components.what_if import WhatIf
+from pathloom_service.web.widgets import box, quiet_button, text
 
 STOPS = 60
 LAPTOP_ROOM, PHONE_ROOM = 610 + 345j, 236 + 1300j
-COLOURS = {"knock_out": "the effect of its loss", "effect": "what would change"}
+COLOURS = {"knock_out": "the effect of its loss"}
 DASH_ARRAYS = {False: "none", True: " ".join(map(str, DASHES))}
 VERBS = {
     "disputed": "has a disputed effect on",
@@ -124,6 +126,8 @@ class Drawing:
     def __init__(self, result: Result, first: Picture, on_pick: Callable[[list[str]], Any]) -> None:
         self._result, self._stops = result, slider_stops(result)
         self._laying_out, self._is_narrow = asyncio.Lock(), False
+        self.what_if: WhatIf | None = None
+        self._banner = box("line wrap banner")
         self._canvas = Canvas().on("pick", lambda event: on_pick(event.args["ids"]))
         self._canvas.on("narrow", self._turn_upright).props.update(marked=[], sought=[])
         self._legend = box("legend")
@@ -140,7 +144,7 @@ class Drawing:
         self._show(first, self._wanted())
 
     def _offer_colours(self) -> None:
-        names = colourings(self._result.proteins)
+        names = ["effect"] if self.what_if else colourings(self._result.proteins)
         offered = {name: f"Colour by {COLOURS.get(name, name)}" for name in names}
         self._colour.set_options(offered, value=names[0])
         self._colour.set_visibility(len(offered) > 1)
@@ -170,12 +174,29 @@ class Drawing:
         if needed > self.count:
             self._slider.value = bisect_left(self._stops, needed)
 
+    async def suppose(self, what_if: WhatIf | None) -> None:
+        """Colour the proteins by the effects of an intervention, or as the result has them."""
+        self.what_if = what_if
+        with self._banner.clear():
+            if what_if:
+                text(title_of(what_if.result), "strong grow")
+                back = quiet_button("Back to the result", "undo").props("dense")
+                back.on_click(lambda: self.suppose(None))
+        self.mark([])
+        self._offer_colours()
+        await self._slide()
+
     async def _turn_upright(self) -> None:
         self._is_narrow = True
         await self._slide()
 
     def _wanted(self) -> Wanted:
-        return self._result, self.count, self.colour, self._is_narrow
+        return (
+            self.what_if.result if self.what_if else self._result,
+            self.count,
+            self.colour,
+            self._is_narrow,
+        )
 
     @handler
     async def _slide(self) -> None:

@@ -27,6 +27,8 @@ def download_address(job: str, format: str, **options: object) -> str:
 def downloads(job: str, drawing: Drawing | None) -> None:
     def picture(format: str) -> None:
         drawn = {"edges": drawing.count or None, "colour": drawing.colour} if drawing else {}
+        if drawing and drawing.what_if:
+            drawn |= {"colour": None, "effects": drawing.what_if.job}
         chosen = download_address(job, format, title=title.value, size=size.value, **drawn)
         ui.download.from_url(chosen)
 

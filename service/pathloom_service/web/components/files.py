@@ -14,12 +14,12 @@ from pathloom_service.web.calls import act, handler, keyed
 # What a form adds around a file.
 ENVELOPE_BYTES = 1024
 ZONE = """
-<div class="drop">
+<div class="drop" role="button" tabindex="0" @keydown.enter.space.prevent="props.pickFiles">
   <q-spinner v-if="props.isUploading" size="20px" /><q-icon v-else name="upload_file" />
   <span v-if="props.isUploading">Sending: {{ props.uploadProgressLabel }}</span>
   <span v-else>LABEL</span>
-  <q-uploader-add-trigger />
 </div>
+<q-uploader-add-trigger />
 """
 
 

@@ -1,6 +1,8 @@
 """What a result says of one protein or arc, and on what ground."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,11 +13,14 @@ from pathloom.drawing.looks import edge_styles, items_of, marks_of
 from pathloom.model.evidence import EVIDENCE_COLUMNS
 from pathloom.result import Result
 from pathloom_service.web.components.drawing import VERBS, status_key
-from pathloom_service.web.widgets import box, chips, facts, link, notice, text
+from pathloom_service.web.widgets import box, chips, facts, link, notice, quiet_button, text
 from pathloom_service.web.wording import brief
 
 MOST_PUBLICATIONS = 12
 SIGNS = {1: "activation", -1: "inhibition"}
+
+# It gets the ends of an arc, and their labels.
+Correct = Callable[[list[str], list[str]], Any]
 
 
 def protein_findings(row: dict[Any, Any], is_ranked: bool) -> None:
@@ -46,7 +51,7 @@ def protein_findings(row: dict[Any, Any], is_ranked: bool) -> None:
     )
 
 
-def arc_evidence(result: Result, edges: pd.DataFrame) -> set[str]:
+def arc_evidence(result: Result, edges: pd.DataFrame, correct: Correct | None) -> set[str]:
     """What each of these rows states, with its sources and papers. Returns all that they cite."""
     cited, symbols = set(), result.symbols
     rows = zip(edges.to_dict("records"), marks_of(edges), edge_styles(result, edges), strict=True)
@@ -55,7 +60,7 @@ def arc_evidence(result: Result, edges: pd.DataFrame) -> set[str]:
             continue
         tail, head = (symbols.get(row[end], row[end]) for end in ("tail", "head"))
         known = _filled(row)
-        with box("stack tight").props("data-testid=arc"):
+        with box("stack tight start").props("data-testid=arc"):
             verb = VERBS.get(mark, mark) if mark else "interacts with"
             text(f"{tail} {verb} {head}.", tag="h3")
             status_key(style)
@@ -63,9 +68,21 @@ def arc_evidence(result: Result, edges: pd.DataFrame) -> set[str]:
                 notice(f"The sources disagree. The best judgement is {sign}.", "warn")
             step = "transcription" if known.get("transcriptional") else known.get("mechanism", "")
             is_direct = brief(known["direct"]) if mark and "direct" in known else None
-            facts({"Through": items_of(step), "Direct": is_direct})
+            facts(
+                {
+                    "Through": items_of(step),
+                    "Direct": is_direct,
+                    "Stated for": known.get("stated_for"),
+                }
+            )
             sources, papers = (items_of(row.get(name)) for name in EVIDENCE_COLUMNS)
             citations(sources, papers)
+            if correct and mark and mark != "inferred":
+                # An arc of a complex's box may be stated for one of its members.
+                pair = items_of(known.get("stated_for"), " on ")
+                ends, names = pair or [row["tail"], row["head"]], pair or [tail, head]
+                button = quiet_button("Correct the sign", "edit").props("dense")
+                button.on_click(partial(correct, ends, names))
         cited |= {*sources, *papers}
     return cited
 

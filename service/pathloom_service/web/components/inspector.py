@@ -1,6 +1,6 @@
 """The evidence for a protein or an interaction of a result, and who else predicted it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
@@ -14,7 +14,7 @@ from pathloom.result import Result
 from pathloom_service.jobs import results, submission
 from pathloom_service.operations import evidence
 from pathloom_service.store.records import JobRecord, Row
-from pathloom_service.web.calls import act, handler, read, reporting
+from pathloom_service.web.calls import act, handler, read, reporting, viewer
 from pathloom_service.web.components.bench import Bench, seen_for
 from pathloom_service.web.components.drawing import swatch
 from pathloom_service.web.components.grounds import (
@@ -25,6 +25,7 @@ from pathloom_service.web.components.grounds import (
 )
 from pathloom_service.web.components.job_list import job_line
 from pathloom_service.web.components.progress import Progress, until_done
+from pathloom_service.web.components.what_if import WhatIf, what_if_button
 from pathloom_service.web.widgets import (
     box,
     chips,
@@ -44,10 +45,15 @@ Select = Callable[[list[str]], Any]
 
 class Inspector:
     def __init__(
-        self, job: JobRecord, result: Result, select: Select, on_record: Callable[[], Any]
+        self,
+        job: JobRecord,
+        result: Result,
+        select: Select,
+        on_record: Callable[[], Any],
+        suppose: Callable[[WhatIf], Awaitable[None]],
     ) -> None:
         self._job, self._result, self._select = job, result, select
-        self._on_record = on_record
+        self._on_record, self._suppose = on_record, suppose
         self._symbols = result.symbols
         self._asked: list[str] = []
         self.element = box("stack").props("data-testid=inspector")
@@ -99,6 +105,8 @@ class Inspector:
         with box("stack tight start") as answer:
             question = "Why is it absent?" if own.empty else "Why is it here?"
             quiet_button(question, "route").on_click(partial(self._explain, protein, answer))
+        if len(own):
+            what_if_button(self._job["id"], self._result, protein, self._suppose)
         if len(edges):
             with box("stack tight"):
                 text(f"{counted(len(edges), 'interaction')} in this result", tag="h3")
@@ -137,7 +145,11 @@ class Inspector:
             if found["confidence"] is not None:
                 numbers["the interactome's confidence"] = brief(found["confidence"])
             figures(numbers)
-        cited = arc_evidence(self._result, edges)
+
+        def correct(ends: list[str], names: list[str]) -> Awaitable[None]:
+            return bench.correct(ends, names)
+
+        cited = arc_evidence(self._result, edges, correct if viewer().has("member") else None)
         for edge in edges[1:].itertuples():
             text(f"In the other direction it has rank {edge.rank:,}.", "faint")
         further = ([e for e in found[name] if e not in cited] for name in EVIDENCE_COLUMNS)
@@ -152,7 +164,7 @@ class Inspector:
             for protein in ids:
                 button = quiet_button(f"About {self.symbol(protein)}")
                 button.on_click(partial(self._select, [protein]))
-        Bench(
+        bench = Bench(
             ids,
             " · ".join(map(self.symbol, ids)),
             found["seen"],

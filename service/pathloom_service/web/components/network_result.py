@@ -27,6 +27,7 @@ from pathloom_service.web.components.job_list import JobList
 from pathloom_service.web.components.table import Table
 from pathloom_service.web.components.tabs import Tabs
 from pathloom_service.web.components.today import today
+from pathloom_service.web.components.what_if import WhatIf
 from pathloom_service.web.widgets import box, empty, facts, figures, notice, text
 from pathloom_service.web.wording import heading
 
@@ -141,7 +142,9 @@ class NetworkResult:
 
     def _details(self) -> None:
         result = self._result
-        self._inspector = Inspector(self._job, result, self._select, self._views.renew)
+        self._inspector = Inspector(
+            self._job, result, self._select, self._views.renew, self._suppose
+        )
         with box("stack") as self._overview:
             reached = {
                 f"{role} reached": f"{len(getattr(result, f'reached_{role}'))} of {len(given)}"
@@ -190,6 +193,12 @@ class NetworkResult:
         text("The jobs that this one is made of.", "faint")
         await JobList(lambda: {"batch": self._job["id"]}, lambda: None).start()
 
+    async def _suppose(self, what_if: WhatIf) -> None:
+        if self._drawing:
+            self._views.choose("Network")
+            await self._drawing.suppose(what_if)
+            _scroll_to(self._views.bar)
+
     def _mark(self, ids: list[str]) -> None:
         if self._drawing:
             self._views.choose("Network")
@@ -203,7 +212,9 @@ class NetworkResult:
         self._overview.set_visibility(not ids)
         if ids:
             self._sides.choose("Details")
-            # On a narrow screen the details lie below the drawing.
-            ui.run_javascript(
-                f"getHtmlElement({self._side.id}).scrollIntoView({{block: 'nearest'}})"
-            )
+            _scroll_to(self._side)
+
+
+def _scroll_to(element: ui.element) -> None:
+    """On a narrow screen the details lie below the drawing."""
+    ui.run_javascript(f"getHtmlElement({element.id}).scrollIntoView({{block: 'nearest'}})")
