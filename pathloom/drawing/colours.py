@@ -69,7 +69,7 @@ def _by_direction(
     """Up or down, and paler for less confidence."""
     signs = np.where(values == 0, np.nan, np.sign(values))
     up, down, _ = DIRECTIONS[by]
-    if by == "state" and "basis" not in proteins:
+    if by == "state" and "measured" not in proteins.get("basis", pd.Series()).tolist():
         up, down = "Inferred up", "Inferred down"
     confidence = proteins.reindex(columns=["confidence"])["confidence"].to_numpy(float, na_value=1)
     level = (confidence[:, None] < list(CONFIDENCES)[:-1]).sum(axis=1)

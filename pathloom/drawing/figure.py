@@ -28,7 +28,7 @@ from pathloom.drawing.style import (
     LINE_HEIGHT,
     THIN_RIM,
 )
-from pathloom.drawing.titles import title_of
+from pathloom.drawing.titles import doubts_on_sources, title_of
 from pathloom.knowledge.fingerprints import learned_notes
 from pathloom.model.network import Floats
 from pathloom.result import Result
@@ -110,6 +110,9 @@ def draw(
     cm = WIDTHS_IN_CM.get(size) if isinstance(size, str) else size
     points = cm and cm / CM_PER_INCH * POINTS_PER_INCH
     room = _room_in_print(points) if points else SLIDE_ROOM
+    # These stay on a figure that has no title, since it is what a paper will show.
+    cautions = [*learned_notes([result]), *doubts_on_sources(result)]
+    room -= 1j * LINE_HEIGHT * sum(len(wrapped(each, room.real)) for each in cautions)
     if top is None and most is None:
         most = readable_count(result, room)
     drawn = layout(result, top, most, colour, room)
@@ -118,7 +121,7 @@ def draw(
     groups = legend(result, drawn)
     # Text may widen a narrow drawing, where there is room, so as to take fewer lines.
     text = max(TITLE_STRETCH * text_width(title) + 1, sum(map(_key_width, chain(*groups))) / 2.5)
-    inner = max(drawn.size[0], NARROWEST, min(text, room.real))
+    inner = max(drawn.size[0], NARROWEST, min(max([text, *map(text_width, cautions)]), room.real))
     left = (drawn.size[0] - inner) / 2
     titles = wrapped(title, inner / TITLE_STRETCH, 2)
     header = [(line, TITLE_SIZE) for line in titles]
@@ -126,8 +129,7 @@ def draw(
     top_edge = -MARGIN - sum(height + 3 for _, height in header) - 4 * bool(header)
     keys = _place_keys(groups, left, inner, drawn.size[1] + 14)
     foot = max((y for _, _, y in keys), default=0) + LEGEND_ROW
-    # The warning stays on a figure that has no title, since it is what a paper will show.
-    warnings = [line for note in learned_notes([result]) for line in wrapped(note, inner)]
+    warnings = [line for note in cautions for line in wrapped(note, inner)]
     extent = np.array([inner + 2 * MARGIN, foot + LINE_HEIGHT * len(warnings) - top_edge])
     corner, scale = np.array([left - MARGIN, top_edge]), points / extent[0] if points else 1.0
     if isinstance(size, str):
@@ -160,7 +162,8 @@ def _room_in_print(points: float) -> complex:
 
 def _below(result: Result, drawn: Layout) -> str:
     contrasts = result.details.get("contrasts", ())
-    column = f", from the column {contrasts[0]}" if len(contrasts) == 1 else ""
+    is_unsaid = len(contrasts) == 1 and contrasts[0] != result.provenance.get("experiment")
+    column = f", from the contrast {contrasts[0]}" if is_unsaid else ""
     return caption(result, drawn) + f" By {result.method}{column}." * bool(result.method)
 
 

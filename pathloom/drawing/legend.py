@@ -56,12 +56,15 @@ def _protein_keys(result: Result, drawn: Layout) -> list[list[Key]]:
         for name, style in NODE_STYLES.items()
         if name in styles
     ]
+    if drawn.colour_keys:
+        # Without their own fills, styles of one shape and outline look alike.
+        shapes = list({(key.shape, key.outline): key for key in shapes[::-1]}.values())[::-1]
     outlines = [
         Key(rim.label, "#FFFFFF", "ellipse", rim.colour or FAINT_INK, None, rim.dashed, rim.width)
         for name, rim in RIMS.items()
         if name in rims
     ]
-    if None in rims and "basis" in result.proteins and result.proteins["basis"].notna().any():
+    if {None, "measured"} <= rims:
         outlines.append(Key("Inferred", "#FFFFFF", "ellipse"))
     fills = [Key(label, colour, "rectangle") for label, colour in drawn.colour_keys.items()]
     return [shapes + outlines, fills]

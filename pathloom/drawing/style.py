@@ -98,8 +98,8 @@ EDGE_STYLES = {
     "kegg": EdgeStyle("In KEGG", "#009E73", 0.9),
     "other": EdgeStyle("In another curated pathway", "#000000", 0.7),
     "new": EdgeStyle("In no loaded pathway", "#9AA3AE", 0.75),
-    # By how a mechanism's answers agree, or by its contrasts.
-    "usual": EdgeStyle("In most near-optimal answers", "#30363D", 1.1),
+    # By a mechanism's routes, or by its contrasts.
+    "usual": EdgeStyle("Best-supported route", "#30363D", 1.1),
     "occasional": EdgeStyle("One of several possible routes", "#B4BBC4", 0.8),
     "shared": EdgeStyle("In every contrast", "#30363D", 1.5),
     "opposite": EdgeStyle("Opposite between contrasts", "#E69F00", 1.3),

@@ -27,6 +27,14 @@ def title_of(result: Result) -> str:
     return f"{about}: {question}" if about else question[0].upper() + question[1:]
 
 
+def doubts_on_sources(result: Result) -> list[str]:
+    """What a mechanism says if the data speak against its source, or show none."""
+    is_doubtful = (
+        result.details.get("contradicted_sources") or result.details.get("rooted") is False
+    )
+    return list(result.details.get("on_sources", ())) if is_doubtful else []
+
+
 def _question(result: Result) -> str:
     proteins, named = result.proteins, partial(_named, result.symbols)
     if (contrasts := result.details.get("contrasts")) is not None:

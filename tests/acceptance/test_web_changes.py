@@ -138,7 +138,7 @@ def test_a_phone_starts_readable_pinches_and_scrolls(visitor, stack, member, own
     assert label_pixels(page) > 20
     touch([[(150, y)] for y in range(600, 380, -20)])
     page.wait_for_function("() => scrollY > 100")
-    phone.press("Fit")
+    phone.press("Show all")
     phone.button("GRB2").tap()
     expect(page.locator("h2.subject")).to_be_in_viewport()
     phone.tab("Paths")

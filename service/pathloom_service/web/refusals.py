@@ -62,7 +62,7 @@ def reworded(message: str) -> str:
     if "the command `" not in message:
         for command, here in _COMMANDS.items():
             message = re.sub(command, here, message)
-    message = _FLAG.sub(_control, message)
+    message = re.sub(r"(?<!\S)`(\w+)`", r"“\1”", _FLAG.sub(_control, message))
     return _parameters().sub(lambda found: _quoted(found[0]), message)
 
 

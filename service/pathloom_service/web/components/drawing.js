@@ -10,7 +10,7 @@ export default {
   // `picture` is JSON, which spares Vue from watching thousands of shapes.
   props: { picture: String, marked: Array, sought: Array },
   emits: ["pick", "narrow"],
-  data: () => ({ x: 0, y: 0, scale: 1, hovered: null }),
+  data: () => ({ x: 0, y: 0, scale: 1, hovered: null, isCropped: false }),
   computed: {
     shapes() {
       return JSON.parse(this.picture);
@@ -66,6 +66,7 @@ export default {
       const [width, height] = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
       const whole = Math.min(clientWidth / width, clientHeight / height);
       const scale = (this.scale = between(whole, leastScale, LARGEST_FIT));
+      this.isCropped = scale > 1.02 * whole || left != 0 || top != 0;
       const first = this.shapes.nodes.find((node) => node.role == "source") ?? { x: left, y: top };
       const place = (room, size, start, point) => {
         const spare = room - size * scale;
@@ -143,13 +144,13 @@ export default {
             <g v-for="node in layer.nodes" class="node"
                :class="[node.role, { marked: name == 'focus' && marked.includes(node.id) }]"
                :transform="'translate(' + node.x + ' ' + node.y + ')'"
-               v-bind="name == 'all' ? { role: 'button', tabindex: 0, 'aria-label': node.label } : {}"
+               v-bind="name == 'all' ? { role: 'button', tabindex: 0, 'aria-label': node.lines.map(([line]) => line).join(' ') } : {}"
                @click.stop="pick([node.id])" @keydown.enter="$emit('pick', { ids: [node.id] })"
                @focus="reach(node, $event)"
                @pointerenter="hovered = $event.pointerType == 'mouse' ? node.id : null" @pointerleave="hovered = null">
               <path v-bind="node.shape" :fill="node.colour" />
               <text v-for="([line, y], row) in node.lines" :y="y" :opacity="row ? 0.75 : 1"
-                    :font-size="shapes.font" dy="0.36em">{{ line }}</text>
+                    :font-size="shapes.font" dy="0.36em">{{ (row ? " " : "") + line }}</text>
             </g>
           </g>
         </g>
@@ -157,7 +158,7 @@ export default {
       <div class="zoom">
         <q-btn flat dense icon="add" aria-label="Zoom in" @click="zoom(1.4)" />
         <q-btn flat dense icon="remove" aria-label="Zoom out" @click="zoom(1 / 1.4)" />
-        <q-btn flat dense icon="fit_screen" aria-label="Fit" @click="fit" />
+        <q-btn flat dense no-caps :color="isCropped ? 'primary' : null" label="Show all" @click="fit" />
       </div>
     </div>`,
 };

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from pathloom.drawing import (
 from pathloom.drawing.arranging import SLIDE_ROOM
 from pathloom.drawing.colours import colourings
 from pathloom.drawing.legend import Key, caption, legend
-from pathloom.drawing.selection import MOST_DRAWN, edges_by_belief
+from pathloom.drawing.selection import MOST_DRAWN, edges_by_belief, select
 from pathloom.drawing.shapes import lines_of, mark_shape, outline, strokes
 from pathloom.drawing.style import DASHES, FRAME_COLOUR
 from pathloom.model.network import Floats
@@ -34,7 +34,7 @@ from pathloom_service.web.components.what_if import WhatIf
 from pathloom_service.web.widgets import box, quiet_button, text
 
 STOPS = 60
-LAPTOP_ROOM, PHONE_ROOM = 610 + 345j, 236 + 1300j
+LAPTOP_ROOM, PHONE_ROOM = 612 + 320j, 236 + 1300j
 COLOURS = {"knock_out": "the effect of its loss"}
 DASH_ARRAYS = {False: "none", True: " ".join(map(str, DASHES))}
 VERBS = {
@@ -63,8 +63,10 @@ def room_for(result: Result, count: int, is_narrow: bool = False) -> complex:
     """The shape of the place on the page, if so much fits it at a readable size."""
     if is_narrow:
         return PHONE_ROOM
-    is_small = count <= readable_count(result, LAPTOP_ROOM) and "module" not in result.proteins
-    return LAPTOP_ROOM if is_small else SLIDE_ROOM
+    if "module" in result.proteins or count > readable_count(result, LAPTOP_ROOM):
+        return SLIDE_ROOM
+    lone = [select(result, most=count, room=room).lone for room in (LAPTOP_ROOM, SLIDE_ROOM)]
+    return LAPTOP_ROOM if lone[0] == lone[1] else SLIDE_ROOM
 
 
 def picture(
@@ -210,12 +212,10 @@ class Drawing:
         self._canvas.props["picture"] = found.shapes
         self._caption.text = found.caption
         with self._legend.clear():
-            for group in found.legend:
-                with box("line"):
-                    for key in group:
-                        with box("key"):
-                            _glyph(key)
-                            text(key.label)
+            for key in chain(*found.legend):
+                with box("key"):
+                    _glyph(key)
+                    text(key.label)
 
 
 def status_key(status: str) -> None:

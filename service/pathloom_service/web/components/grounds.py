@@ -1,7 +1,7 @@
 """What a result says of one protein or arc, and on what ground."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -43,6 +43,8 @@ def protein_findings(row: dict[Any, Any], is_ranked: bool) -> None:
         text(known["reason"])
     facts(
         {
+            "Measured": known.get("measured"),
+            "Route": known.get("route"),
             "Members": items_of(row.get("members")),
             "Sites": items_of(row.get("sites"), "; "),
             "Changed by": known.get("onset"),
@@ -68,27 +70,27 @@ def arc_evidence(result: Result, edges: pd.DataFrame, correct: Correct | None) -
                 notice(f"The sources disagree. The best judgement is {sign}.", "warn")
             step = "transcription" if known.get("transcriptional") else known.get("mechanism", "")
             is_direct = brief(known["direct"]) if mark and "direct" in known else None
-            facts(
-                {
-                    "Through": items_of(step),
-                    "Direct": is_direct,
-                    "Stated for": known.get("stated_for"),
-                }
-            )
-            sources, papers = (items_of(row.get(name)) for name in EVIDENCE_COLUMNS)
-            citations(sources, papers)
             if correct and mark and mark != "inferred":
                 # An arc of a complex's box may be stated for one of its members.
                 pair = items_of(known.get("stated_for"), " on ")
                 ends, names = pair or [row["tail"], row["head"]], pair or [tail, head]
                 button = quiet_button("Correct the sign", "edit").props("dense")
                 button.on_click(partial(correct, ends, names))
+            sources, papers = (items_of(row.get(name)) for name in EVIDENCE_COLUMNS)
+            about = {
+                "Through": items_of(step),
+                "Direct": is_direct,
+                "Stated for": known.get("stated_for"),
+            }
+            citations(sources, papers, about | {"Stated in": _network_behind(result, known)})
         cited |= {*sources, *papers}
     return cited
 
 
-def citations(sources: list[str], publications: list[str]) -> None:
-    chips(map(in_words, sources))
+def citations(
+    sources: list[str], publications: list[str], about: Mapping[str, object] | None = None
+) -> None:
+    facts({**(about or {}), "Sources": list(map(in_words, sources))})
     _publications(publications[:MOST_PUBLICATIONS])
     if rest := publications[MOST_PUBLICATIONS:]:
         with box("small", "details"):
@@ -99,6 +101,16 @@ def citations(sources: list[str], publications: list[str]) -> None:
 def in_words(evidence: str) -> str:
     """A PSI-MI term without its code."""
     return re.sub(r"^MI:\d+ ?\((.+)\)$", r"\1", evidence)
+
+
+def _network_behind(result: Result, arc: dict[str, Any]) -> str | None:
+    """The name of the network that states an arc."""
+    own: str = result.provenance.get("interactome", "")
+    if "signed network" not in arc.get("stated_by", ""):
+        return own if "stated_by" in arc else None
+    read = (each for each in result.provenance.get("datasets", ()) if each["kind"] == "interactome")
+    signed = [each["name"] for each in read if each["name"] != own]
+    return ", ".join([*signed, *[own] * ("interactome" in arc["stated_by"] or not signed)])
 
 
 def _publications(names: list[str]) -> None:

@@ -156,7 +156,7 @@ class Inspector:
         with box("stack tight"):
             if any(rest := list(further)):
                 text(f"{'Further evidence' if cited else 'Evidence'} for the pair", tag="h3")
-                citations(*rest)
+                citations(rest[0], rest[1])
             elif not cited:
                 text(f"{self._job['interactome']} names no evidence for it.", "faint")
         facts({"Curated in": _pathways(found["pathways"]) or "no loaded pathway"})

@@ -8,6 +8,7 @@ from typing import Any
 from nicegui import ui
 
 from pathloom.drawing import readable_count
+from pathloom.drawing.titles import doubts_on_sources
 from pathloom.methods.best_routes import best_routes
 from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
@@ -92,8 +93,6 @@ class NetworkResult:
                     },
                     changing=["Today"],
                 )
-                with self._views.bar:
-                    self._finder()
             with box("card flush pane side") as self._side:
                 self._sides = Tabs(
                     {
@@ -107,6 +106,7 @@ class NetworkResult:
                     },
                     changing=["Candidates"],
                 )
+                self._finder().move(target_index=1)
 
     def _network(self) -> None:
         if self._result.proteins.empty:
@@ -126,7 +126,7 @@ class NetworkResult:
     def _proteins(self) -> None:
         Table(self._result.proteins, on_pick=lambda row: self._select([row["protein"]]))
 
-    def _finder(self) -> None:
+    def _finder(self) -> ui.input:
         @handler
         async def find() -> None:
             if name := (field.value or "").strip():
@@ -139,6 +139,7 @@ class NetworkResult:
         field.props["aria-label"] = "Find a protein"
         with field.classes("finder").on("keydown.enter", find).add_slot("prepend"):
             ui.icon("search")
+        return field
 
     def _details(self) -> None:
         result = self._result
@@ -158,8 +159,9 @@ class NetworkResult:
             figures(sizes | reached)
             if len(result.proteins):
                 text("Click a protein or an edge to see its evidence.", "faint")
-                for note in result.notes:
-                    notice(note)
+                doubts = doubts_on_sources(result)
+                for note in dict.fromkeys([*result.details.get("on_sources", ()), *result.notes]):
+                    notice(note, "warn" if note in doubts else "")
             facts(self._loaded.terminals)
             job_facts(self._job, self._loaded.titles, self._loaded.filters)
 

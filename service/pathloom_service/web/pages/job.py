@@ -3,6 +3,7 @@
 from nicegui import ui
 
 from pathloom.analysis.declaring import find_analysis
+from pathloom.drawing import title_of as question_of
 from pathloom_service.jobs import control, submission
 from pathloom_service.operations import evidence
 from pathloom_service.store import jobs
@@ -31,7 +32,7 @@ from pathloom_service.web.widgets import (
     quiet_button,
     text,
 )
-from pathloom_service.web.wording import ago, title_of
+from pathloom_service.web.wording import ago, method_of, title_of
 
 OUTCOMES = {"failed": ("error_outline", "This job failed"), "cancelled": ("block", "Cancelled")}
 
@@ -59,6 +60,7 @@ class JobPage:
         job = self._job
         if job["state"] == "succeeded" and self._kind.is_network:
             loaded = await read(network_result.load, job)
+            self._title = question_of(loaded.result)
             with self._body.clear():
                 network_result.NetworkResult(job, loaded)
         elif job["state"] == "succeeded" and job["kind"] != "batch":
@@ -118,7 +120,8 @@ class JobPage:
                     text(self._title, "clip", "h1")
                     text(job["state"], f"state {job['state']}").props("data-testid=state")
                 with box("line about"):
-                    text(f"{self._id} · {job['owner']} · {ago(job['submitted_at'])}", "faint")
+                    about = method_of(job), self._id, job["owner"], ago(job["submitted_at"])
+                    text(" · ".join(about), "faint")
                     for tag in dict.fromkeys(tag for each in job["claims"] for tag in each["tags"]):
                         text(tag, "chip")
                     for claim in filter(lambda each: each["note"], job["claims"]):
