@@ -80,6 +80,10 @@ def in_layers(
             steps = np.where(turned, -1, 1)
             return Arrangement(centres, [c[::step] for c, step in zip(curves, steps, strict=True)])
     _, flow, centres = min(attempts, key=lambda each: each[0])
+    if room.imag > room.real:
+        # An upright drawing runs downwards, and is no longer than it needs to be.
+        _, flow, centres = attempts[0]
+        room = complex(room.real, min(room.imag, 1.6 * areas(boxes).sum() / room.real))
     pulls = np.zeros(len(centres))
     pulls[first], pulls[last] = -1.0, 0.4
     centres = _pressed(boxes, centres, upper, lower, flow, pulls, room)

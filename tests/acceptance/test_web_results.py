@@ -68,7 +68,7 @@ def test_an_edge_of_praug_shows_its_own_rank_and_one_count(visitor, own_lab):
     odd = proteins.query("rank != belief and role == 'intermediate'").iloc[0]
     visitor.open(f"/proteins?name={odd.symbol}&interactome=example")
     listed = visitor.page.locator("tr", has=visitor.page.locator(f"a[href='/jobs/{job.id}']"))
-    expect(listed.locator("td").last).to_have_text(str(odd.belief))
+    expect(listed.locator("td").first).to_have_text(str(odd.belief))
 
     open_job(visitor, job)
     visitor.tab("Download")

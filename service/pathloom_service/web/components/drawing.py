@@ -34,7 +34,7 @@ from pathloom_service.web.components.what_if import WhatIf
 from pathloom_service.web.widgets import box, quiet_button, text
 
 STOPS = 60
-LAPTOP_ROOM, PHONE_ROOM = 612 + 320j, 236 + 1300j
+LAPTOP_ROOM, PHONE_ROOM = 612 + 320j, 236 + 2000j
 COLOURS = {"knock_out": "the effect of its loss"}
 DASH_ARRAYS = {False: "none", True: " ".join(map(str, DASHES))}
 VERBS = {

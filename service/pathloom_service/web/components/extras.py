@@ -38,7 +38,8 @@ def table_view(
         image = ui.element("img").classes("plot")
         image.props.update(src=download_address(job, "svg", table=name), alt="The activities")
         formats += ["svg", "pdf"]
-    Table(table, titles=titles)
+    is_one_contrast = "contrast" in table and len(table) > 1 and table["contrast"].nunique() == 1
+    Table(table.drop(columns="contrast") if is_one_contrast else table, titles=titles)
     with box("line"):
         for format in formats:
             what = "table" if format == "tsv" else f"figure as {format.upper()}"

@@ -24,8 +24,10 @@ MATCH (a:Protein)-[r:PREDICTED {job: $job}]->(b:Protein)
 RETURN r.rank AS rank, a.symbol AS tail, b.symbol AS head, r.score AS score, r.directed AS directed
 ORDER BY rank LIMIT 50"""
 # For screen readers. The element has no option for it.
-NAME_EDITOR = """async () =>
-    (await getElement(%d).editorPromise).contentDOM.setAttribute("aria-label", "Query")"""
+NAME_EDITOR = """const waiting = setInterval(() => {
+    const editor = document.querySelector(".cm-content");
+    if (editor) editor.setAttribute("aria-label", "Query"), clearInterval(waiting);
+}, 50);"""
 RECENT_JOBS = 30
 
 
@@ -52,7 +54,7 @@ class Console:
                         line_wrapping=True,
                         keymap={"Mod-Enter": self._run},
                     )
-                    self._editor.on("vue:mounted", js_handler=NAME_EDITOR % self._editor.id)
+                    ui.run_javascript(NAME_EDITOR)
                     self._draft.keep("query", self._editor)
                     self._editor.on_value_change(self._ask_for_parameters)
                     with box("line toolbar below"):

@@ -71,7 +71,7 @@ def _predicted(found: Row) -> None:
     if count:
         text("These jobs added it without being given it. Rank 1 is the most believable.", "faint")
         table = pd.DataFrame(predicted["jobs"]).rename(columns={"id": "job"})
-        table = table[["job", "owner", "rank"]].astype({"rank": "Int64"})
+        table = table[["rank", "job", "owner"]].astype({"rank": "Int64"})
         Table(table.dropna(axis=1, how="all"), 8, titles=found["titles"])
         link("All its jobs", f"/jobs?{urlencode({'protein': found['id']})}")
     if predicted["partners"]:
@@ -89,7 +89,9 @@ def _measured(found: Row) -> None:
     kinds = table.pop("kind")
     is_job, is_experiment = kinds.isin(FROM_JOBS), kinds == "experiment"
     table = table.assign(job=table["name"].where(is_job), name=table["name"].where(~is_job))
-    Table(table.dropna(axis=1, how="all"), 8, titles=found["titles"])
+    Table(
+        table[["value", "what", "name", "job"]].dropna(axis=1, how="all"), 8, titles=found["titles"]
+    )
     with box("chips"):
         for name in table["name"][is_experiment].unique():
             link(name, experiment_address(name, found["organism"])).classes("chip")

@@ -30,6 +30,7 @@ async def results() -> None:
                 _results(found, words)
 
     question_bar("results")
+    await _score()
     with box("split"):
         with box("card stack"):
             text("Pick a result", tag="h2")
@@ -42,7 +43,6 @@ async def results() -> None:
             Draft().keep("search", search.props("debounce=200 clearable")).on_value_change(refresh)
             listing = box("stack tight").props("data-testid=results")
         with box("stack"):
-            await _score()
             await _experiments()
             with box("card stack tight").props("data-testid=observed"):
                 seen = await read(observations.search, observations.Search())
