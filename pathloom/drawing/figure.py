@@ -113,11 +113,12 @@ def draw(
     # These stay on a figure that has no title, since it is what a paper will show.
     cautions = [*learned_notes([result]), *doubts_on_sources(result)]
     room -= 1j * LINE_HEIGHT * sum(len(wrapped(each, room.real)) for each in cautions)
+    title = title_of(result) if title is None else title
+    room -= 1j * (TITLE_SIZE + 3) * (TITLE_STRETCH * text_width(title) > room.real)
     if top is None and most is None:
         most = readable_count(result, room)
     drawn = layout(result, top, most, colour, room)
 
-    title = title_of(result) if title is None else title
     groups = legend(result, drawn)
     # Text may widen a narrow drawing, where there is room, so as to take fewer lines.
     text = max(TITLE_STRETCH * text_width(title) + 1, sum(map(_key_width, chain(*groups))) / 2.5)

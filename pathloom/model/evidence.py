@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pathloom.model.network import Ints, Network, per_network
-from pathloom.model.pairs import as_pairs, by_pair, find_proteins
+from pathloom.model.pairs import ENDS, as_pairs, find_proteins
 
 EVIDENCE_COLUMNS = ["evidence", "publications"]
 
@@ -22,7 +22,12 @@ def evidence_for(edges: pd.DataFrame, interactions: pd.DataFrame | None) -> pd.D
     wanted = as_pairs(edges)
     nearby = nearby[as_pairs(nearby).isin(wanted)]
     for column in nearby.columns.intersection(EVIDENCE_COLUMNS):
-        merged = by_pair(nearby[column].astype(object).fillna(""), nearby).agg(_union)
+        cells = nearby[column].astype(object).fillna("").set_axis(as_pairs(nearby))
+        cells = cells[~cells.reset_index().duplicated().to_numpy()]
+        # Most pairs have one text, and so need no grouping.
+        several = cells.index.duplicated(keep=False)
+        united = cells[several].groupby(level=ENDS).agg(_union)
+        merged = pd.concat([cells[~several].map(lambda text: _union([text])), united])
         found[column] = merged.reindex(wanted, fill_value="").to_numpy(object)
     return found.astype(str)
 
