@@ -45,7 +45,7 @@ def _protein_keys(result: Result, drawn: Layout) -> list[list[Key]]:
     if "state" in result.proteins:
         labels["target"] = "Changed regulator"
     if "knock_out" in result.proteins:
-        labels["target"] = "Readout"
+        labels |= {"target": "Readout", "source": "Stimulus", "intermediate": "Proposed"}
     shapes = [
         Key(
             labels.get(name, style.label),

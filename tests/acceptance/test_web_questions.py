@@ -1,5 +1,7 @@
 """From a spreadsheet to a drawn answer, for each of a lab's questions."""
 
+import io
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -96,7 +98,8 @@ def test_a_readout_gives_its_controls_and_what_inhibiting_one_would_do(visitor, 
     ask(visitor, "A readout")
     visitor.choose("Interactome", "example")
     visitor.drop(write(tmp_path, "readout.csv", "gene\nELK1\n"), "targets")
-    assert visitor.run(lab).record["method"] == "controls"
+    job = visitor.run(lab)
+    assert job.record["method"] == "controls"
     sees_drawn(visitor, "ELK1", "MAPK1")
     visitor.sees("Its loss lowers the readout")
 
@@ -115,6 +118,19 @@ def test_a_readout_gives_its_controls_and_what_inhibiting_one_would_do(visitor, 
     assert b"What if MAPK1 is inhibited?" in visitor.download("SVG")
     visitor.press("Back to the result")
     visitor.sees("Its loss lowers the readout")
+
+    lab.start("candidates", jobs=[job.id], draws=0).wait()
+    visitor.tab("Candidates")
+    visitor.sees("positive control")
+    sheet = pd.read_excel(io.BytesIO(visitor.download("Download the sheet to fill in")))
+    note = unique("plate")
+    sheet[:1].assign(seen="down", note=note).to_excel(tmp_path / "sheet.xlsx", index=False)
+    ask(visitor, "Months of work")
+    visitor.drop(tmp_path / "sheet.xlsx")
+    visitor.press("Record")
+    visitor.sees(note, "observed")
+    visitor.sees("ELK1: down", "observed")
+    lab.withdraw(lab.observations().query("note == @note")["id"].tolist(), reason="A test")
 
 
 def test_a_disputed_sign_shows_its_papers_and_is_corrected(visitor, own_lab, tmp_path):

@@ -25,6 +25,7 @@ _COMMANDS = {
     r"with [`']pathloom load(?! dataset)[^`']*[`']": "on the Data page",
     r"(?<=\. )`pathloom load(?! dataset)[^`]*`": "The Data page",
     r"`pathloom load(?! dataset)[^`]*`": "the Data page",
+    r"with `pathloom observe --file`": "under “Months of work”",
     r"`pathloom jobs`": "The Jobs page",
     r"`pathloom overview \w+`": "“Overview”",
     r"`pathloom mechanism`": "the question “An experiment”",

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from nicegui import ui
 
+from pathloom.drawing.looks import items_of
 from pathloom.errors import counted
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs.results import Fetched
@@ -13,10 +14,12 @@ from pathloom_service.operations import scoring
 from pathloom_service.web.components.analysis import Analysis
 from pathloom_service.web.components.bench import TONES
 from pathloom_service.web.components.curves import curves
+from pathloom_service.web.components.exporting import download_address
 from pathloom_service.web.components.table import Table
-from pathloom_service.web.widgets import box, notice, text
+from pathloom_service.web.widgets import box, facts, link, notice, text
 
 TERMS_AT_ONCE = 25
+PLANNED = ("expected", "compounds")
 NOVELTIES = {"this pathway": "known in this pathway", "not checked": "not curated"}
 
 
@@ -24,14 +27,17 @@ class Candidates(Analysis):
     kind, title, verb = "candidates", "What to test next", "Find candidates"
     prominent, is_current = ("only_new",), True
     purpose = (
-        "Repeats the job with your data shuffled, and ranks what your data call for. New findings "
-        "come first, and what the bench refuted comes last."
+        "A plan for the bench: positive controls and new proteins, each with the effect to expect "
+        "from its loss. What the bench refuted comes last."
     )
 
     def show(self, found: Fetched) -> None:
         # The first note only explains today's columns.
         for note in found.summary["notes"][1:]:
             notice(note)
+        if "sheet" in found.tables and self._shown:
+            sheet = download_address(self._shown, "xlsx", table="sheet")
+            link("Download the sheet to fill in", sheet).props("download")
         for name, ends in (("proteins", ["protein"]), ("interactions", ["tail", "head"])):
             table = found.tables[name]
             if "observed_today" in table:
@@ -42,16 +48,19 @@ class Candidates(Analysis):
                 text(name.capitalize() if len(table) else f"No {name} to propose", tag="h3")
                 for row in table.to_dict("records"):
                     with box("item", "button") as item:
-                        with box("line"):
-                            text(" · ".join(row[each] for each in symbols), "strong grow")
+                        with box("line wrap"):
+                            text(" · ".join(row[each] for each in symbols), "strong")
                             for label in _labels(row):
                                 text(label, f"chip {TONES.get(label, '')}")
+                        facts({name.capitalize(): items_of(row.get(name)) for name in PLANNED})
                         text(row.get("reason") or "", "faint small")
                     item.on("click", partial(self.mark, [row[each] for each in ends]))
 
 
 def _labels(row: dict[Any, Any]) -> list[str]:
     labels = [row.get("observed"), NOVELTIES.get(row.get("novelty", ""), row.get("novelty"))]
+    if row.get("purpose") == "positive control":
+        labels.insert(0, row["purpose"])
     if row.get("supported") is True:
         labels.insert(0, "supported")
     return [each for each in labels if each and isinstance(each, str)]

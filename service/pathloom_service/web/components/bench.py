@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from nicegui import ui
 from nicegui.elements.mixins.value_element import ValueElement
 
-from pathloom.model.outcomes import OUTCOMES
+from pathloom.model.outcomes import OUTCOMES, Seen
 from pathloom_service.operations import observations
 from pathloom_service.store.records import Row
 from pathloom_service.web.calls import act, handler, read, viewer
@@ -62,11 +62,26 @@ class Bench:
         with dialog_titled(f"What did the bench say about {self._name}?") as dialog:
             text(PERMANENT, "faint")
             outcome = ui.radio(list(OUTCOMES)).props("inline aria-label=Outcome")
+            with box("halves") as direction:
+                seen = ui.select(
+                    list(get_args(Seen)),
+                    label="The readout after its loss (optional)",
+                    clearable=True,
+                )
+                readout = ui.input("Readout, if the job has several").props("maxlength=2000")
+            direction.set_visibility(len(self._ids) == 1)
             context = ui.input("Cell line and assay").props("maxlength=2000")
             note = ui.textarea("What you saw").props("maxlength=2000")
             _buttons(dialog, "Record", outcome)
         if await answer_of(dialog):
-            await self._record(outcome=outcome.value, note=note.value, context=context.value)
+            fields = {
+                "outcome": outcome,
+                "seen": seen,
+                "readout": readout,
+                "note": note,
+                "context": context,
+            }
+            await self._record(**{name: each.value for name, each in fields.items() if each.value})
 
     @handler
     async def correct(self, ends: list[str], names: list[str]) -> None:
@@ -124,7 +139,7 @@ def observation_list(
     later: set[object] = set()
     for each in seen[::-1][:most]:
         subject = frozenset([each["protein"], each["partner"]])
-        claim: object = subject, each["author"], each["context"].lower()
+        claim: object = subject, each["author"], each["context"].lower(), each["readout"]
         if each["sign"]:
             claim = each["protein"], each["partner"], each["author"]
         with _observation(each, claim in later):
@@ -143,6 +158,9 @@ def _observation(seen: Row, is_replaced: bool) -> ui.element:
                 text(f"replaced, was {seen['outcome']}", "chip")
             else:
                 text(seen["outcome"], f"chip {TONES.get(seen['outcome'], '')}")
+        if seen["seen"]:
+            expected = f", where {seen['expected']} was predicted" * bool(seen["expected"])
+            text(f"{seen['readout'] or 'The readout'}: {seen['seen']}{expected}")
         text(seen["note"])
         text(
             " · ".join(filter(None, [seen["context"], seen["author"], ago(seen["at"])])),

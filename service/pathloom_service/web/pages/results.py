@@ -1,19 +1,29 @@
 """The lab's results and experiments, beside what the bench has said of them."""
 
 from nicegui import ui
+from nicegui.events import UploadEventArguments
 
 from pathloom.analysis.declaring import all_analyses
 from pathloom_service.operations import loading, observations, queries
 from pathloom_service.store.records import ListedJob
-from pathloom_service.web.calls import act, handler, read
+from pathloom_service.web.calls import act, handler, read, viewer
 from pathloom_service.web.components import answer
-from pathloom_service.web.components.bench import observation_list
+from pathloom_service.web.components.bench import PERMANENT, observation_list
+from pathloom_service.web.components.files import drop_zone, saved
 from pathloom_service.web.components.job_list import find_jobs, job_title
 from pathloom_service.web.components.question_bar import question_bar
 from pathloom_service.web.components.table import Table
 from pathloom_service.web.drafts import Draft
 from pathloom_service.web.frame import page
-from pathloom_service.web.widgets import box, empty, link, link_button, quiet_button, text
+from pathloom_service.web.widgets import (
+    box,
+    confirmed,
+    empty,
+    link,
+    link_button,
+    quiet_button,
+    text,
+)
 from pathloom_service.web.wording import experiment_address
 
 SHOWN, EXPERIMENTS = 15, 6
@@ -48,8 +58,18 @@ async def results() -> None:
                 seen = await read(observations.search, observations.Search())
                 text("Latest from the bench", tag="h2")
                 text("To record a result, click its protein or edge in a drawing.", "faint")
+                if viewer().has("member"):
+                    with box("genes"):
+                        drop_zone("Or drop a filled-in sheet").on_upload(_record_sheet)
                 observation_list(seen, SHOWN)
     await refresh()
+
+
+@handler
+async def _record_sheet(event: UploadEventArguments) -> None:
+    if await confirmed(f"Record {event.file.name}?", PERMANENT, "Record", "Discard", "primary"):
+        await act(observations.record_file, await saved([event.file]), observations.Spreadsheet())
+        ui.navigate.reload()
 
 
 async def _score() -> None:
