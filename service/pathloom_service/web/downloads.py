@@ -13,8 +13,8 @@ from pathloom.errors import InputError, NotFoundError
 from pathloom.formats.exports import EXPORTS
 from pathloom.studies.registry import find_study
 from pathloom_service.jobs import results
+from pathloom_service.operations.interventions import what_if
 from pathloom_service.store import jobs
-from pathloom_service.web.components.what_if import what_if
 
 KINDS_WITH_FIGURES = ("study", "overview")
 FIGURE_DPI = 130

@@ -29,8 +29,8 @@ from pathloom.drawing.shapes import lines_of, mark_shape, outline, strokes
 from pathloom.drawing.style import DASHES, FRAME_COLOUR
 from pathloom.model.network import Floats
 from pathloom.result import Result
+from pathloom_service.operations.interventions import WhatIf
 from pathloom_service.web.calls import handler, read
-from pathloom_service.web.components.what_if import WhatIf
 from pathloom_service.web.widgets import box, quiet_button, text
 
 STOPS = 60

@@ -13,6 +13,7 @@ from pathloom.model.evidence import EVIDENCE_COLUMNS
 from pathloom.result import Result
 from pathloom_service.jobs import results, submission
 from pathloom_service.operations import evidence
+from pathloom_service.operations.interventions import WhatIf
 from pathloom_service.store.records import JobRecord, Row
 from pathloom_service.web.calls import act, handler, read, reporting, viewer
 from pathloom_service.web.components.bench import Bench, seen_for
@@ -25,7 +26,7 @@ from pathloom_service.web.components.grounds import (
 )
 from pathloom_service.web.components.job_list import job_line
 from pathloom_service.web.components.progress import Progress, until_done
-from pathloom_service.web.components.what_if import WhatIf, what_if_button
+from pathloom_service.web.components.what_if import what_if_button
 from pathloom_service.web.widgets import (
     box,
     chips,

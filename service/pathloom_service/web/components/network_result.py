@@ -14,6 +14,7 @@ from pathloom.model.pairs import as_pairs
 from pathloom.result import Result
 from pathloom_service.jobs import pins, results
 from pathloom_service.operations import evidence, job_filters
+from pathloom_service.operations.interventions import WhatIf
 from pathloom_service.store.records import JobRecord
 from pathloom_service.web.calls import handler, read
 from pathloom_service.web.components.analyses import Accuracy, Candidates, Enrichment, Support
@@ -28,7 +29,6 @@ from pathloom_service.web.components.job_list import JobList
 from pathloom_service.web.components.table import Table
 from pathloom_service.web.components.tabs import Tabs
 from pathloom_service.web.components.today import today
-from pathloom_service.web.components.what_if import WhatIf
 from pathloom_service.web.widgets import box, empty, facts, figures, notice, text
 from pathloom_service.web.wording import heading
 

@@ -1,30 +1,14 @@
 """What inhibiting one protein would do to a result."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 
-from pathloom.drawing.effects import with_effects
 from pathloom.result import Result
-from pathloom_service.jobs import results, submission
+from pathloom_service.jobs import submission
+from pathloom_service.operations.interventions import WhatIf, what_if
 from pathloom_service.web.calls import act, handler, read, reporting
 from pathloom_service.web.components.progress import Progress, until_done
 from pathloom_service.web.refusals import reworded
 from pathloom_service.web.widgets import box, link, quiet_button, text
-
-
-@dataclass(frozen=True)
-class WhatIf:
-    # The job of ``perturb``, and the result in the colours of its effects.
-    job: str
-    result: Result
-    notes: list[str]
-
-
-def what_if(result: Result, job: str) -> WhatIf:
-    found = results.fetch(job)
-    names = ", ".join(result.symbols.get(each, each) for each in found.summary["changes"])
-    coloured = with_effects(result, found.tables["effects"], f"What if {names} is inhibited?")
-    return WhatIf(job, coloured, found.summary["notes"])
 
 
 def what_if_button(

@@ -85,7 +85,7 @@ class Console:
                 entry(f"(:{label})", properties, f"MATCH (n:{label})\nRETURN n")
         with box():
             text("Relationships", tag="h3")
-            for kind, (start, end, properties) in graph_schema.RELATIONSHIPS.items():
+            for kind, (start, end, properties) in graph_schema.relationships().items():
                 pattern = f"(:{start})-[:{kind}]->(:{end})"
                 entry(pattern, properties, f"MATCH path = {pattern}\nRETURN path")
 
