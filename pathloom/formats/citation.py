@@ -45,8 +45,12 @@ def methods_paragraph(result: "Result") -> str:
     subject = f"the {pathway} pathway" + (f" ({known['pathway']})" if source else "")
     how, references = _method(result.method, result.parameters)
     sentences = [f"We reconstructed {subject} with {software}{how}."]
-    if result.parameters:
-        sentences.append(f"The parameters were {_settings(result.parameters)}.")
+    parameters = result.parameters
+    if readout := result.details.get("readout"):
+        sentences = [f"We predicted the effects of losing each protein with {software}{how}."]
+        parameters = parameters | {"readout": readout}
+    if parameters:
+        sentences.append(f"The parameters were {_settings(parameters)}.")
     sentences += [*_networks(known, result), *_terminals(result), *_outcome(result)]
     if "augments" in known:
         sentences.append(f"Its proteins were taken from the result of job {known['augments']}.")

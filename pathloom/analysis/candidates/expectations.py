@@ -22,7 +22,7 @@ MOST_READOUTS = 4
 LAST_EFFECTIVE_RANK = 1_000
 OF_HITS = "the hits' activity"
 # Below this confidence no direction is predicted.
-LEAST_CONFIDENCE, UNSURE = 0.6, "unsure"
+LEAST_CONFIDENCE, UNSURE = 0.7, "unsure"
 # In a signed result of up to this many proteins, a member's effects follow the result's own steps.
 MOST_DRAWN = 300
 

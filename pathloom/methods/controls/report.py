@@ -8,18 +8,22 @@ import numpy as np
 import pandas as pd
 
 from pathloom.errors import listed
+from pathloom.kernels.signed_walks import StrongestRoutes
 from pathloom.knowledge.memberships import memberships_of, record_knowledge
 from pathloom.methods.assembly import from_proteins, shared_ranks
 from pathloom.methods.controls.screen import Screen, allies
-from pathloom.methods.controls.wiring import REGULON_EVIDENCE, Arcs, route_text, stepwise_routes
+from pathloom.methods.controls.wiring import REGULON_EVIDENCE, Arcs, route_text
 from pathloom.methods.steps.evidence import add_evidence
 from pathloom.model.compounds import in_words
+from pathloom.model.network import Mask
 from pathloom.problem import Problem
 from pathloom.result import Result
 
 # A route that has less say than this in a protein's direction is not its ground.
 LEAST_SAY = 0.1
 MOST_PARTNERS = 3
+# The routes that are shown pass the proteins of up to this rank at no cost.
+FREE_RANK = 50
 CHANGES = {-1: "lower", 1: "raise"}
 
 
@@ -55,7 +59,7 @@ class Grounds:
         self._screen, self._network, self._readout = screen, screen.steps.network, readout
         self._allies = allies(screen.steps, problem.network)
         self._ends = np.isin(np.arange(self._network.protein_count), problem.targets)
-        self._routes = stepwise_routes(screen.arcs, screen.shares, 1.0 * self._ends, back=True)
+        self._routes = _routes_to_show(problem, screen, self._ends)
 
     def own_route(self, protein: int, least_say: float = LEAST_SAY) -> Arcs | None:
         sign = np.sign(self._screen.direction[protein])
@@ -87,6 +91,25 @@ class Grounds:
                 return Ground("inferred", arcs, partner, text, reason)
         reason = f"{says}, to judge by its GO terms, its gene sets and distant routes."
         return Ground("inferred", none, None, "", reason)
+
+
+def _routes_to_show(problem: Problem, screen: Screen, ends: Mask) -> StrongestRoutes:
+    """They keep to strong, well-cited activations among the proteins that matter.
+
+    Costs are squared, so that several good steps are preferred to one weak shortcut.
+    """
+    arcs, steps, ranked = screen.arcs, screen.steps, screen.ranked()
+    ranks = np.full(len(screen.scores), len(screen.scores))
+    ranks[ranked], ranks[problem.sources], ranks[problem.targets] = np.arange(len(ranked)), 0, 0
+    detour = steps.stands_for @ np.log(np.maximum(ranks / FREE_RANK, 1))
+    evidence = np.where(arcs.steps >= 0, steps.evidence[arcs.steps], REGULON_EVIDENCE)
+    weak, uncited = (
+        np.log(np.clip(np.abs(each), 1e-9, 1)) ** 2 for each in (arcs.weights, evidence)
+    )
+    costs = 0.3 + weak / 5 + uncited + (detour[arcs.heads] + (arcs.weights < 0)) / 2
+    return StrongestRoutes(
+        arcs.heads, arcs.tails, np.sign(arcs.weights) * np.exp(-costs), 1.0 * ends
+    )
 
 
 def report(problem: Problem, screen: Screen, top: int) -> Result:

@@ -39,6 +39,8 @@ FAVOUR, MOST_BELONGING = 0.5, 6
 PARTNERS_VOTE, TERMS_VOTE, STIMULUS_VOTE = 0.5, 0.3, 0.3
 # Votes for no direction, so that one faint partner or one broad term decides little.
 SILENT_PARTNERS, SILENT_TERMS = 0.02, 0.1
+# A readout's substrates belong with it, and yet do not control it.
+DOWNSTREAM = 2
 LIGAND_ACTIVITY = "GO:0048018"
 
 
@@ -64,7 +66,7 @@ class Screen:
     @cached_property
     def confidence(self) -> Floats:
         """The chance that the direction is right, if the loss has any effect."""
-        return 0.5 + 0.45 * np.abs(self.direction)
+        return 0.5 + 0.4 * np.sqrt(np.abs(self.direction))
 
 
 def screen(problem: Problem, readout: Readout | None = None) -> Screen:
@@ -111,6 +113,8 @@ def screen(problem: Problem, readout: Readout | None = None) -> Screen:
 
     scores = np.log1p(effect / least_core) + _belonging(problem, sets, members, weights)
     scores += np.log(np.abs(direction) + 0.05)
+    if readout == "activity":
+        scores -= DOWNSTREAM * _downstream(steps, ends)[:count]
     if problem.context is not None:
         scores += np.log(problem.context.presence(problem.network))
     is_open = ~is_given & (direction != 0) & (links_of(problem.network).degree > 1)
@@ -161,6 +165,16 @@ def _direct(steps: Steps, arcs: Arcs, ends: Mask) -> Floats:
     last = arcs[ends[arcs.heads] & (arcs.steps >= 0)]
     evidence = steps.evidence[last.steps] * ~steps.network.disputed[last.steps]
     return np.bincount(last.tails, evidence * np.sign(last.weights), len(ends)).astype(float)
+
+
+def _downstream(steps: Steps, ends: Mask) -> Floats:
+    """By how much the evidence that the readout acts on each node exceeds that for the reverse."""
+    arcs = signed_steps(steps)
+    after, before = (
+        np.bincount(own, steps.evidence[arcs.steps] * ends[other], len(ends))
+        for own, other in ((arcs.heads, arcs.tails), (arcs.tails, arcs.heads))
+    )
+    return np.maximum(after - before, 0.0)
 
 
 def _of_partners(problem: Problem, steps: Steps, known: Floats, trust: Floats) -> Floats:

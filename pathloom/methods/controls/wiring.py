@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from pathloom.kernels.signed_walks import StrongestRoutes, signed_walk
+from pathloom.kernels.signed_walks import signed_walk
 from pathloom.methods.steps import Steps
 from pathloom.model.network import Floats, Ints, Mask, Network
 from pathloom.model.regulons import Regulons
@@ -25,8 +25,6 @@ BASAL = 1e-4
 DISPUTED = 0.3
 # The weight of a gene's regulator, for each unit of evidence; and the evidence of a regulon.
 TRANSCRIPTION, REGULON_EVIDENCE = 0.1, 0.2
-# What any step adds to the cost of a route that is shown.
-STEP_COST = 0.1
 
 
 @dataclass(frozen=True)
@@ -124,15 +122,6 @@ def input_shares(arcs: Arcs, output: Floats, inhibition: float = INHIBITION) -> 
     )
     given = sizes * output[arcs.tails] / np.sqrt(arcs.leaving(count))
     return np.asarray(whole * given / np.bincount(side, given, 2 * count)[side])
-
-
-def stepwise_routes(
-    arcs: Arcs, shares: Floats, start: Floats, back: bool = False
-) -> StrongestRoutes:
-    """The routes to show. Several strong steps are preferred to one weak shortcut."""
-    costs = STEP_COST + np.log(np.clip(np.abs(shares), 1e-9, 1)) ** 2 / 10
-    ends = (arcs.heads, arcs.tails) if back else (arcs.tails, arcs.heads)
-    return StrongestRoutes(*ends, np.sign(arcs.weights) * np.exp(-costs), start)
 
 
 def route_text(network: Network, start: int, arcs: Arcs) -> str:
