@@ -34,8 +34,8 @@ def prediction_in(
         raise InputError(f"The job has a prediction for each of {names}. Name the readout.")
     wanted = respell([readout])[0].casefold()
     for each in options:
-        names = respell([each.readout, *each.readout.split(" and ")])
-        if not readout or wanted in map(str.casefold, names):
+        spellings = respell([each.readout, *each.readout.split(" and ")])
+        if not readout or wanted in map(str.casefold, spellings):
             return each
     return None
 

@@ -11,7 +11,7 @@ from pathloom.formats.files import PathLike
 from pathloom.formats.networks.listing import pubmed_ids
 from pathloom.formats.tables import Table, read_table
 from pathloom.formats.tables.coded import Coded
-from pathloom.formats.tables.marks import sign_of
+from pathloom.formats.tables.marks import MISSING, sign_of
 from pathloom.model.compounds import Compounds
 from pathloom.model.network import Floats, Ints, Mask
 from pathloom.names import Names
@@ -23,6 +23,7 @@ _TARGET = ("target uniprot id", "target_uniprot", "target gene symbol", "target"
 _ACTION = ("action", "gtp_action_set", "effect")
 _TYPE = ("type", "gtp_type_set")
 _AFFINITIES = ("affinity median", "gtp_affinity_median_set", "affinity high", "affinity low")
+GREATEST_AFFINITY = 20
 _LOWERS = re.compile(r"inhibit|antagonist|inverse agonist|blocker|negative", re.I)
 _RAISES = re.compile(r"agonist|\bactivat|positive|potentiat", re.I)
 # A name that starts with an isotope, such as [3H], is a tracer for binding assays.
@@ -110,6 +111,7 @@ def read_compounds(
         )
     table.account(table.report, "details")
     compounds = Compounds.from_table(rows, table.report)
+    table.report.count("pairs with no known effect", (compounds.table["effect"] == 0).sum())
     table.report.count("compounds", compounds.table["compound"].nunique())
     table.report.count("targets", compounds.table["target"].nunique())
     return compounds
@@ -153,10 +155,15 @@ def _effects(table: Table, action: int) -> Ints:
 
 def _affinities(table: Table) -> Floats:
     """The median, or else the middle of the range. A cell may list several measurements."""
-    columns = [_cells(table, title).to_pandas() for title in _AFFINITIES]
-    cells = pd.concat([pd.Series(column, dtype=str) for column in columns]).str.split("|").explode()
-    numbers = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")
-    return numbers.groupby(level=0).median().round(2).to_numpy(float)
+    measured = [pd.Series(np.nan, range(len(table)))]
+    for column in (at for at in map(table.find, _AFFINITIES) if at is not None):
+        cells = pd.Series(table.text(column), dtype=str).str.split("|").explode()
+        numbers = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")
+        is_bad = ~numbers.between(0, GREATEST_AFFINITY) & ~cells.str.lower().isin(MISSING)
+        fault = "is not an affinity on a logarithmic scale, such as a pKi of 8.5. Correct it."
+        table.refuse(is_bad.groupby(level=0).any().to_numpy(), column, fault)
+        measured.append(numbers.astype(float))
+    return pd.concat(measured).groupby(level=0).median().round(2).to_numpy(float)
 
 
 def _says(table: Table, word: str, *titles: str) -> Mask:

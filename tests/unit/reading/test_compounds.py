@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from pathloom.errors import ChoiceError, NotFoundError
+from pathloom.errors import ChoiceError, InputError, NotFoundError
 from pathloom.formats.compounds import read_compounds
 
 MAKERS = """\
@@ -52,6 +52,13 @@ def test_selective_compounds_come_first(compounds):
 def test_a_table_with_no_action_gets_a_question():
     with pytest.raises(ChoiceError, match="--sign-column"):
         read_compounds(pd.DataFrame({"drug": ["a"], "target": ["B"]}))
+
+
+@pytest.mark.parametrize("affinity", ["inf", "250", "strong"])
+def test_an_affinity_that_is_no_logarithm_is_refused(affinity):
+    row = {"drug": ["a"], "target": "B", "action": "inhibitor", "affinity median": affinity}
+    with pytest.raises(InputError, match="logarithmic"):
+        read_compounds(pd.DataFrame(row))
 
 
 def test_the_mirror(data):
