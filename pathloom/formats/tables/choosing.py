@@ -19,6 +19,7 @@ _ANNOTATION = re.compile(
 )
 _PEPTIDE = r"_?[A-Z]{11,}_?([\[(].*)?|(?=.{12})\S*[A-Z]([\[(](ph|ox|[+\d.]+)[\])])[A-Z._]\S*"
 _GENE_SET = r"GO:\d+|[A-Z]{2,}(_[A-Z\d]+)*(_[A-Z]{3,}){2}(_\w+)?|n=\d+\|.*|[^/ ]+(/[^/ ]+){4,}"
+_GENE_SET += r"|[^| ]+(\|[^| ]+;[^| ]+){4,}"
 NO_NAME = f"{_PEPTIDE}|{_GENE_SET}"
 
 

@@ -137,10 +137,11 @@ def name_ranks(columns: list[Column], names: Names | None) -> dict[int, tuple[in
         plausible |= column.kind is Kind.WHOLE and column.says("entrez.*|gene(id)?")
         # A column such as "KO, KO, KO" describes the rows.
         repeats = titled < 1 and 2 * len(set(column.cells)) <= len(column.cells)
-        # Whatever its title, a column of names has many, as a bait's has not.
-        repeats |= len(column.cells) > 3 and len(set(column.cells)) <= max(
+        # A column of names has many, as a bait's has not.
+        is_constant = len(column.cells) > 3 and len(set(column.cells)) <= max(
             len(column.cells) / 50, 1
         )
+        repeats |= is_constant and (titled < 2 or column.says("bait"))
         known = 2 * shares[column.at] >= max(shares.values())
         doubt = not plausible or titled < 0 or (column.is_flags and titled < 2)
         key = not known, doubt, doubt * column.kind, repeats, -titled, column.kind

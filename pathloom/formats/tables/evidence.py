@@ -11,6 +11,8 @@ from pathloom.model.network import Floats
 
 # With fewer rows than this, a whole contrast may by chance have one sign.
 ENOUGH_ROWS = 20
+# Raw signals less their blanks have both signs too, and are far larger.
+_LARGEST_USUAL_CHANGE = 100
 _SAYS_LOG = re.compile(r"(?<![A-Za-z])(m|neg)?log(?![a-z]{2})|Log(?![a-z]{2})|^logp")
 
 
@@ -50,6 +52,8 @@ def known(values: Floats) -> Floats:
 def is_around_zero(values: Floats) -> bool:
     """Whether numbers have both signs, as changes do and scores of quality do not."""
     values = known(values)
+    if len(values) and np.median(np.abs(values)) > _LARGEST_USUAL_CHANGE:
+        return False
     down, up = int((values < 0).sum()), int((values > 0).sum())
     if down + up < 2 * ENOUGH_ROWS:
         return down > 0

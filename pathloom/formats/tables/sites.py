@@ -29,7 +29,7 @@ from pathloom.names import Names
 _SITE_WORDS = "(p|phospho|phos|ptm|mod)?(sites?|residues?|rsd)|phospho|ptm|modifications?"
 _PLACE_WORDS = f"{_SITE_WORDS}|pos|positions?|locations?|offset"
 # The members of a set, as an enrichment lists them.
-_MEMBERS = r"[^/]{8,}(/[^/]{8,}){2,}"
+_MEMBERS = r"[^/]{8,}(/[^/]{8,}){2,}|.{200,}"
 _LONGEST_PEPTIDE = 60
 _LONGEST_PROTEIN = 40_000
 

@@ -164,6 +164,11 @@ def _add_untitled_effects(confirmed: Confirmed) -> None:
                 found[column.at] = Statistic(meaning, label, False)
             elif bare == column.title and evidence.is_ratio(values):
                 found[column.at] = Statistic("fold", label, False)
+    labels = {fold(found[column.at].contrast) for column in confirmed.having(EFFECTS)}
+    for label in lacking.keys() - labels - {""} if len(lacking) <= _MOST_COMPARED else ():
+        own = [c for c in spare if c.at not in found and fold(c.title).startswith(label)]
+        if len(own) == 1 and (table.glimpse(own[0].at) < 0).any():
+            found[own[0].at] = Statistic("difference", found[lacking[label].at].contrast, False)
     is_signed = any(evidence.is_signed_p(table, test) for test in lacking.values())
     if is_signed or confirmed.having(EFFECTS) or len(table) < ENOUGH_ROWS:
         return

@@ -9,7 +9,8 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME_WORDS = {
     -1: "alias(es)?|synonyms?|descriptions?|(bio)?types?|class|family|category|database|db|probes?"
     "|transcripts?|peptides?|sequence|chr|chromosome|pathways?|terms?|sample|species|organism"
-    "|tax(on|id)?|cluster|contrast|comparison|condition|notes?|comments?|fasta|genbank|bank|count|number",
+    "|tax(on|id)?|cluster|contrast|comparison|condition|notes?|comments?|fasta|genbank|bank|count|number"
+    "|positions?|modifications?",
     3: "uniprot(kb)?|accessions?|acc|(gene)?symbols?|y?orf|nodeid|nodes?|vertex",
     2: "genes?|gene(id|name)s?|proteins?|entrez(id|gene)?|ensembl|hgnc|locus|entry|interactor",
     1: "names?|ids?|identifier|feature|hits?|sites?|entity|participant|partner|bait|prey|ligands?"
@@ -40,6 +41,8 @@ EFFECTS = FOLD_CHANGES + TEST_STATISTICS
 # Each statistic's meaning, its words, and whether they are too common to count alone.
 _STATISTICS = (
     ("summary", "lfc se|se|std err(or)?|sd|ci|conf (low|high)|rank|abs(olute)?|df", False),
+    # A search's confidence in a protein, and the share of a peptide that is modified.
+    ("summary", "exp q value|ratio mod base|occupancy", False),
     ("adjusted p", f"({_ADJUSTED} )+{_P}|{_P}( {_ADJUSTED})+", False),
     ("fdr", "b?fdr( q val(ue)?)?|bh|false discovery rate", False),
     ("q", "[qs] val(ue)?s?", False),
@@ -122,5 +125,6 @@ def statistic_in(title: str) -> Statistic | None:
             before, after = title[: found.start()], title[found.end() :]
             parts = (_FILLER_WORDS.sub("", part).strip(" _.:|-#[]") for part in (before, after))
             rest = " ".join(filter(fold, parts)).lstrip("): _.").rstrip("( ")
+            rest = rest if "(" in rest else rest.replace(" )", "")
             return Statistic(meaning, re.sub(r"^\(?([^()]*)\)?$", r"\1", rest), is_vague)
     return None
