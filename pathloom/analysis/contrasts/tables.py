@@ -167,11 +167,6 @@ def as_measurements(given: Any, check: bool = True, **reading: Any) -> Measureme
     return given
 
 
-def as_table(given: Any, check: bool = True, **reading: Any) -> pd.DataFrame:
-    """Numbers with a row for each name as it was typed, and a column for each contrast."""
-    return as_measurements(given, check, **reading).values
-
-
 def titled(values: pd.DataFrame, name: str) -> pd.DataFrame:
     is_unnamed = values.shape[1] == 1 and UNNAMED_CONTRAST.fullmatch(values.columns[0])
     return values.set_axis([name], axis=1) if is_unnamed else values

@@ -42,7 +42,7 @@ EFFECTS = FOLD_CHANGES + TEST_STATISTICS
 _STATISTICS = (
     ("summary", "lfc se|se|std err(or)?|sd|ci|conf (low|high)|rank|abs(olute)?|df", False),
     # A search's confidence in a protein, and the share of a peptide that is modified.
-    ("summary", "exp q value|ratio mod base|occupancy", False),
+    ("summary", "exp q value|ratio mod base", False),
     ("adjusted p", f"({_ADJUSTED} )+{_P}|{_P}( {_ADJUSTED})+", False),
     ("fdr", "b?fdr( q val(ue)?)?|bh|false discovery rate", False),
     ("q", "[qs] val(ue)?s?", False),
@@ -57,7 +57,11 @@ _STATISTICS = (
     ("statistic", "((test|t|wald) )?stat(istic)?|wald|[tz] (scores?|value)|norm z|nes", False),
     ("summary", "base mean|ave expr|log cpm", False),
     # These describe a ratio or a spectrum, and rule out the common words below.
-    ("summary", "counts?|variability|cv|weight|error|ppm|m/z|retention|calibrat(ed|ion)", True),
+    (
+        "summary",
+        "counts?|variability|cv|weight|error|ppm|m/z|retention|calibrat(ed|ion)|occupancy",
+        True,
+    ),
     ("difference", "diff(erence)?|coef(ficient)?|estimate|beta|effect size|^b$", True),
     ("fold", "ratio", True),
     ("score", "scores?", True),
