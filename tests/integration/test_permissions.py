@@ -28,7 +28,7 @@ FOR_ADMINS = {
 # These store nothing that stays in the lab's history.
 QUESTIONS = (
     *("query", "names", "lists/read", "contrasts/read", "files/inspect", "sign-in-links"),
-    *("jobs/explain", "jobs/compare", "jobs/overview"),
+    *("jobs/explain", "jobs/compare", "jobs/overview", "jobs/perturb"),
 )
 
 
