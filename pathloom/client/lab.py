@@ -74,12 +74,13 @@ class Lab:
 
     def start(self, kind: str, **request: Any) -> "Job":
         """Submit any kind of job, such as ``batch``, ``evaluation`` or ``candidates``."""
-        measured = getattr(request.get("proteins"), "measured", None)
+        measured, reading = getattr(request.get("proteins"), "measured", None), list[str]()
         for role in request.keys() & {*PROTEIN_INPUTS, "candidates"}:
             if isinstance(request[role], os.PathLike):
                 as_role = role if role in FILE_ROLES else None
                 found = self.read_list(request[role], role=as_role)
                 request[role] = found["proteins"]
+                reading += found["report"]["decisions"]
                 measured = found["measured"] if role == "proteins" else measured
             elif not isinstance(request[role], str | None):
                 request[role] = plain(as_values(request[role], role))
@@ -90,7 +91,7 @@ class Lab:
                 path = route("experiments", "jobs", kind)
                 return Job(self, self.connection.json_with_files(path, files, given))
         path = "jobs" if kind == "reconstruction" else route("jobs", kind)
-        return Job(self, {"reading": [], **self.connection.json("POST", path, given)})
+        return Job(self, {"reading": reading, **self.connection.json("POST", path, given)})
 
     def with_background(
         self, request: Record, method: str | None, measured: Values | None
