@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import pandas as pd
 
@@ -33,7 +33,6 @@ class Names:
 
     def __init__(self, tables: Sequence[pd.DataFrame] = ()) -> None:
         self._index = with_foreign_ids_joined(NameIndex.from_tables(tables))
-        # Regulons, gene sets and measurements all ask for the same genes.
         self._matches: dict[str, tuple[Kind, list[str]]] = {}
         self._orthologues = Orthologues(self, tables)
         self._other_genes = {
@@ -91,7 +90,12 @@ class Names:
         ``within`` holds the ids of an interactome, primary or kept as they were given. It breaks
         ties inside a tier, never across tiers, and a verdict's protein is the id that it holds.
         """
+        # Regulons, gene sets and measurements all ask for the same genes in the same interactome.
+        judge = _kept_judge(self, within) if isinstance(within, frozenset) else self._judge(within)
+        verdicts = self._orthologues.reconsider([judge(str(name)) for name in given], judge)
+        return [self._labelled(each) if each.candidates else each for each in verdicts]
 
+    def _judge(self, within: Container[str] | None) -> Callable[[str], Verdict]:
         @cache
         def by_case() -> dict[str, list[str]]:
             groups: dict[str, list[str]] = defaultdict(list)
@@ -100,11 +104,7 @@ class Names:
                 groups[member.upper()].append(member)
             return groups
 
-        def judge(name: str) -> Verdict:
-            return self._verdict(name, within, by_case)
-
-        verdicts = self._orthologues.reconsider([judge(str(name)) for name in given], judge)
-        return [self._labelled(each) if each.candidates else each for each in verdicts]
+        return lru_cache(_REMEMBERED)(lambda name: self._verdict(name, within, by_case))
 
     def label(self, protein: str) -> str:
         """An id as a person would know it, such as ``CDKN2A, Tumor suppressor ARF (Q8N726)``."""
@@ -266,6 +266,9 @@ class Names:
     def _fits(self, member: str, proteins: list[str]) -> bool:
         """Whether an id in another letter case can be one of these proteins, if any are known."""
         return not proteins or not set(proteins).isdisjoint(self.candidates(member))
+
+
+_kept_judge = lru_cache(2)(Names._judge)
 
 
 def _tier(entry: Entry, spelling: str) -> tuple[bool, bool, int, bool]:

@@ -7,11 +7,8 @@ from typing import Any
 import structlog
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker
-from pathloom_service.jobs.stored_runs import StoredRuns
 
-from pathloom.analysis.declaring import find_analysis
-from pathloom.analysis.planning import perform
-from pathloom.analysis.runs import Results
+from pathloom.analysis.trials import run_trial
 from pathloom.errors import PathloomError
 from pathloom_workers import kernels
 
@@ -26,11 +23,11 @@ def listen() -> None:
 
 
 def _serve() -> None:
-    for ticket, inputs in broker.rehearsals():
+    for ticket, kind, request in broker.rehearsals():
         has_run = False
         if working.acquire(blocking=False):
             try:
-                has_run = _rehearse(inputs)
+                has_run = _rehearse(kind, request)
             except Exception:
                 log.exception("rehearsal failed")
             finally:
@@ -38,12 +35,11 @@ def _serve() -> None:
         broker.answer_rehearsal(ticket, has_run)
 
 
-def _rehearse(inputs: dict[str, Any]) -> bool:
+def _rehearse(kind: str, request: dict[str, Any]) -> bool:
     with suppress(PathloomError):
-        request = find_analysis("reconstruction").request.parse(inputs, "the rehearsal")
-        knowledge = Catalog().knowledge(inputs["interactome"])
+        knowledge = Catalog().knowledge(request["interactome"])
         _ = knowledge.network
         # Otherwise every process would compile the same code, for a job that may never come.
         if kernels.are_compiled():
-            perform("reconstruction", request, knowledge, Results(StoredRuns().find))
+            run_trial(knowledge, kind, request)
     return kernels.are_compiled()

@@ -2,23 +2,21 @@
 
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
-from pathloom.analysis.curation import curation_of
 from pathloom.errors import InputError, NotFoundError, PathloomError
 from pathloom.methods.registry import all_methods
 from pathloom.model.parameters import describe_faults
 from pathloom.runtime.release import __version__
 from pathloom_service.api import datasets, findings, jobs, lab, loads, monitoring, sign_in
 from pathloom_service.api.access import TokenCheck, error_response, upload_paths
-from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import sweeper, waiting
-from pathloom_service.operations import isolation
+from pathloom_service.operations import isolation, rehearsal
 from pathloom_service.operations.loads import resume as resume_loads
 from pathloom_service.web.access import SignInCheck
 from pathloom_service.web.site import create_site
@@ -74,15 +72,6 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         waiting.listen()
         isolation.prepare()
         resume_loads()
-        threading.Thread(target=_warm_up, daemon=True).start()
+        threading.Thread(target=rehearsal.watch_for_workers, args=(stop,), daemon=True).start()
         yield
     stop.set()
-
-
-def _warm_up() -> None:
-    """Do what the first submission would otherwise wait for."""
-    with suppress(PathloomError):
-        catalog = Catalog()
-        for interactome in catalog.all("interactome")[:4]:
-            knowledge = catalog.knowledge(interactome.name)
-            _ = curation_of(knowledge), knowledge.symbols

@@ -7,7 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from pathloom.errors import UnavailableError
 from pathloom_service.api.access import json_response
-from pathloom_service.operations import health
+from pathloom_service.operations import health, rehearsal
 from pathloom_service.store.records import Row
 
 JOBS = Gauge("pathloom_jobs", "Stored jobs.", ["state"])
@@ -28,7 +28,10 @@ def ready() -> Response:
     state = health.servers()
     if shortage := health.disk_shortage():
         return json_response({**state, "disk": shortage}, 503)
-    return json_response(state, 200 if all(state.values()) else 503)
+    is_ready = all(state.values())
+    if is_ready and not rehearsal.has_warmed_up.is_set():
+        state["warming_up"] = True
+    return json_response(state, 200 if is_ready else 503)
 
 
 @router.get("/metrics")

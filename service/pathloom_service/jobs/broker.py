@@ -126,10 +126,10 @@ def endings() -> Iterator[str]:
 
 
 @contextmanager
-def rehearsal(inputs: Row, seconds: float) -> Iterator[list[bool]]:
+def rehearsal(kind: str, request: Row, seconds: float) -> Iterator[list[bool]]:
     """Have workers' processes rehearse a job meanwhile. The list then says which of them did."""
     ticket, deadline = f"{REHEARSALS}.{secrets.token_hex(4)}", time.monotonic() + seconds
-    asked = connection().publish(_rehearsal_channel(), orjson.dumps([ticket, inputs]))
+    asked = connection().publish(_rehearsal_channel(), orjson.dumps([ticket, kind, request]))
     answers: list[bool] = []
     yield answers
     while len(answers) < asked and time.monotonic() < deadline:
@@ -137,7 +137,7 @@ def rehearsal(inputs: Row, seconds: float) -> Iterator[list[bool]]:
             answers.append(answer[1] == "1")
 
 
-def rehearsals() -> Iterator[tuple[str, Row]]:
+def rehearsals() -> Iterator[tuple[str, str, Row]]:
     return (orjson.loads(message) for message in _news(_rehearsal_channel()))
 
 
@@ -170,9 +170,9 @@ def report_presence(worker: str, present: bool = True) -> None:
         connection().zadd(WORKERS, {worker: now if present else 0})
 
 
-def count_workers() -> int:
+def present_workers() -> set[str]:
     connection().zremrangebyscore(WORKERS, 0, connection().time()[0] - PRESENCE_SECONDS)
-    return int(connection().zcard(WORKERS))
+    return set(map(str, connection().zrange(WORKERS, 0, -1)))
 
 
 def report_death(delivery: str, reason: str) -> None:

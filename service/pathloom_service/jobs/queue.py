@@ -26,7 +26,7 @@ def with_places(records: list[JobRecord]) -> list[JobRecord]:
         with suppress(*broker.BROKER_ERRORS):
             for place, job in reversed(list(enumerate(waiting(), 1))):
                 places[job["id"]] = places[job["batch"]] = place
-            reason = None if broker.count_workers() else "No worker is running."
+            reason = None if broker.present_workers() else "No worker is running."
         reason = space.current_shortage() or reason
     for record in records:
         record["place"] = None

@@ -14,7 +14,7 @@ def servers() -> Row:
     with suppress(UnavailableError):
         state["neo4j"] = bool(migrations.stored_version())
     with suppress(*broker.BROKER_ERRORS):
-        state.update(workers=broker.count_workers(), redis=True)
+        state.update(workers=len(broker.present_workers()), redis=True)
     return state
 
 

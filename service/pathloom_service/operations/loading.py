@@ -14,8 +14,8 @@ from pathloom_service.auth.members import Member
 from pathloom_service.datasets import naming
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.storing import keep
+from pathloom_service.operations import rehearsal
 from pathloom_service.operations.isolation import isolated
-from pathloom_service.operations.rehearsal import rehearse
 from pathloom_service.operations.uploads import memory_cap
 from pathloom_service.settings import settings
 from pathloom_service.store import contributions, datasets
@@ -40,7 +40,7 @@ def load(member: Member, kind: str, files: list[Path], options: LoadOptions) -> 
     announce("Naming the stored proteins")
     naming.name_proteins()
     if not options.more_to_come:
-        rehearse(member, loaded)
+        rehearsal.after_load(member, loaded)
     return loaded
 
 

@@ -1,69 +1,78 @@
-"""After a load, do all that the first job would otherwise wait for.
+"""After a load, and when a worker starts, do all that the first job would otherwise wait for.
 
-Each idle worker process runs a method or two, and stores nothing. Neo4j plans a statement only by
+Each idle worker process runs a few trials, and stores nothing. Neo4j plans a statement only by
 running it, and plans it anew when the graph has grown, so one real job is then run and deleted.
 """
 
+import threading
 import time
 from contextlib import suppress
 
 from pathloom.analysis.curation import curation_of
-from pathloom.errors import PathloomError
+from pathloom.analysis.trials import trials_for
+from pathloom.errors import InputError, PathloomError, UnavailableError
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.runtime.progress import announce
-from pathloom_service.auth.members import Member
+from pathloom_service.auth.members import FIRST_ADMIN, Member
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker, control, results, submission
-from pathloom_service.store import jobs, queued
+from pathloom_service.store import jobs, migrations, queued
 from pathloom_service.store.records import ENDED, Row
 
-# Between them they read the network, the names and all the knowledge that methods take unasked.
-METHODS = ("praug-pathlinker", "cascade")
-UNREAD_KINDS = ("list", "expression", "regulons", "experiment")
+UNREAD_KINDS = ("list", "expression", "experiment")
 # A smaller network is ready at once.
 LEAST_PROTEINS = 1000
 PATIENCE_SECONDS = 15
-NOTE = "A trial after a load, which deletes itself."
+NOTE = "A trial that warms the workers up, and deletes itself."
+
+# Set once the first worker of this service's life has rehearsed.
+has_warmed_up = threading.Event()
 
 
-def rehearse(member: Member, loaded: Row) -> None:
+def after_load(member: Member, loaded: Row) -> None:
     """Whatever goes wrong here, the load has succeeded."""
-    if not loaded["changed"] or loaded["kind"] in UNREAD_KINDS:
+    if loaded["changed"] and loaded["kind"] not in UNREAD_KINDS:
+        name = loaded["name"] if loaded["kind"] == "interactome" else None
+        with suppress(PathloomError, *broker.BROKER_ERRORS):
+            _rehearse(member, _likeliest_knowledge(loaded["organism"], name))
+
+
+def watch_for_workers(stop: threading.Event) -> None:
+    known: set[str] = set()
+    while not stop.wait(1 if has_warmed_up.is_set() else 0.1):
+        with suppress(UnavailableError, *broker.BROKER_ERRORS):
+            if (present := broker.present_workers()) - known:
+                migrations.require_current()
+                with suppress(PathloomError):
+                    _rehearse(Member(FIRST_ADMIN, "admin"), _likeliest_knowledge())
+                has_warmed_up.set()
+            known = present
+
+
+def _rehearse(member: Member, knowledge: Knowledge | None) -> None:
+    if knowledge is None or len(knowledge.proteins) < LEAST_PROTEINS:
         return
-    with suppress(PathloomError, *broker.BROKER_ERRORS):
-        if (knowledge := _likeliest_knowledge(loaded)) is None or len(
-            knowledge.proteins
-        ) < LEAST_PROTEINS:
+    announce("Getting ready for jobs")
+    tried = []
+    for kind, request in trials_for(knowledge):
+        with broker.rehearsal(kind, request, PATIENCE_SECONDS) as answers, suppress(InputError):
+            _ = curation_of(knowledge), knowledge.symbols, submission.resolve(kind, request)
+        if not any(answers):
             return
-        announce("Getting ready for jobs")
-        proteins = sorted(knowledge.proteins)
-        spread = proteins[:: len(proteins) // 40]
-        request = {"interactome": knowledge.interactome.name, "sources": spread[:10]}
-        requests = [{**request, "targets": spread[10:], "method": each} for each in METHODS]
-        for each in requests:
-            inputs = submission.resolve("reconstruction", each).request.model_dump(mode="json")
-            with broker.rehearsal(inputs, PATIENCE_SECONDS) as answers:
-                _ = curation_of(knowledge), knowledge.symbols
-            if not any(answers):
-                return
-        if not queued.busy_owners():
-            _run_and_delete(member, requests[0])
+        tried.append((kind, request))
+    if not queued.busy_owners():
+        _run_and_delete(member, *tried[0])
 
 
-def _likeliest_knowledge(loaded: Row) -> Knowledge | None:
+def _likeliest_knowledge(organism: str | None = None, name: str | None = None) -> Knowledge | None:
+    """That of the named interactome, or else of the largest."""
     catalog = Catalog()
-    if loaded["kind"] == "interactome":
-        return catalog.knowledge(loaded["name"])
-    scopes = [
-        catalog.knowledge(each.name) for each in catalog.all("interactome", loaded["organism"])
-    ]
-    return max(scopes, key=lambda knowledge: len(knowledge.proteins), default=None)
+    names = [name] if name else [each.name for each in catalog.all("interactome", organism)]
+    return max(map(catalog.knowledge, names), key=lambda each: len(each.proteins), default=None)
 
 
-def _run_and_delete(member: Member, request: Row) -> None:
-    job = submission.submit(member, "reconstruction", {**request, "force": True, "note": NOTE})[
-        "id"
-    ]
+def _run_and_delete(member: Member, kind: str, request: Row) -> None:
+    job = submission.submit(member, kind, {**request, "force": True, "note": NOTE})["id"]
     try:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while jobs.describe(job)["state"] not in ENDED and time.monotonic() < deadline:

@@ -27,6 +27,7 @@ AWAITED = {
     "redis": "Redis",
     "service": "the service",
     "worker": "a worker",
+    "rehearsal": "the workers to open the lab's data",
 }
 
 
@@ -39,7 +40,8 @@ def not_ready(layout: Layout, programs: Collection[str]) -> list[str]:
     if report is None:
         return [*late, "service"]
     late = [name for name in SERVERS if not report[name]]
-    return late + (["worker"] if "worker" in programs and not report["workers"] else [])
+    late += ["worker"] * ("worker" in programs and not report["workers"])
+    return late + ["rehearsal"] * ("worker" in programs and "warming_up" in report)
 
 
 def shortage(layout: Layout, share: float = 1) -> str | None:
