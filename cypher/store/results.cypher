@@ -1,14 +1,18 @@
 // What jobs write beside their tables. Each statement counts what it wrote, and a short count
 // fails the whole transaction.
 
-// name: write_predictions
-// Each protein is looked up once. The result's own come first in that list, and the ends of the
-// edges are positions in it.
+// name: result_proteins
+// Each protein is looked up once, and its id read once. The rest gives positions in these lists.
 UNWIND $proteins AS id
 // include: protein_by_id
 WITH collect(protein) AS proteins, collect(id) AS ids WHERE ids = $proteins
 MATCH (job:Job {id: $job})
-CALL (job, proteins) {
+WITH job, proteins, [i IN range(0, size(ids) - 1) | nullIf(ids[i], proteins[i].id)] AS former
+
+// name: write_predictions
+// The result's own proteins come first.
+// include: result_proteins
+CALL (job, proteins, former) {
   UNWIND range(0, size($included.rank) - 1) AS i
   WITH i, proteins[i] AS protein
   CREATE (job)-[:INCLUDES {
@@ -16,35 +20,31 @@ CALL (job, proteins) {
     value: $included.value[i], state: $included.state[i], basis: $included.basis[i],
     confidence: $included.confidence[i], conflict: nullIf($included.conflict[i], ''),
     onset: nullIf($included.onset[i], ''), knock_out: $included.knock_out[i],
-    former_head: nullIf($proteins[i], protein.id)
+    former_head: former[i]
   }]->(protein)
   RETURN count(*) AS included
 }
-CALL (proteins) {
+CALL (proteins, former) {
   UNWIND range(0, size($tail) - 1) AS i
   WITH i, proteins[$tail[i]] AS a, proteins[$head[i]] AS b
   CREATE (a)-[:PREDICTED {
     job: $job, method: $method, rank: $predicted.rank[i], score: $predicted.score[i],
     directed: $predicted.directed[i], sign: $predicted.sign[i], disputed: $predicted.disputed[i],
-    transcriptional: $predicted.transcriptional[i], former_tail: nullIf($proteins[$tail[i]], a.id),
-    former_head: nullIf($proteins[$head[i]], b.id)
+    transcriptional: $predicted.transcriptional[i], former_tail: former[$tail[i]],
+    former_head: former[$head[i]]
   }]->(b)
   RETURN count(*) AS predicted
 }
 RETURN included + predicted AS written
 
 // name: write_paths
-UNWIND $proteins AS id
-// include: protein_by_id
-WITH collect(protein) AS proteins, collect(id) AS ids WHERE ids = $proteins
-MATCH (job:Job {id: $job})
+// include: result_proteins
 UNWIND range(0, size($steps) - 1) AS i
 CREATE (job)-[:FOUND]->(path:Path {number: i + 1, rank: $rank[i], cost: $cost[i]})
-FOREACH (position IN range(0, size($steps[i]) - 1) |
-  FOREACH (protein IN [proteins[$steps[i][position]]] |
-    CREATE (path)-[:STEP {
-      position: position + 1, former_head: nullIf($proteins[$steps[i][position]], protein.id)
-    }]->(protein)))
+WITH path, proteins, former, $steps[i] AS steps
+FOREACH (at IN range(0, size(steps) - 1) |
+  FOREACH (protein IN [proteins[steps[at]]] |
+    CREATE (path)-[:STEP {position: at + 1, former_head: former[steps[at]]}]->(protein)))
 RETURN count(*) AS written
 
 // name: create_job_links

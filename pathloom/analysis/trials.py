@@ -19,15 +19,11 @@ CHANGED_REGULATORS = 5
 def trials_for(knowledge: Knowledge) -> Iterator[Trial]:
     """The quickest comes first."""
     proteins = sorted(knowledge.proteins)
-    spread, on = (
-        proteins[:: len(proteins) // TERMINALS],
-        {"interactome": knowledge.interactome.name},
-    )
+    spread = proteins[:: len(proteins) // TERMINALS]
+    on = {"interactome": knowledge.interactome.name}
+    ends = {"sources": spread[:10], "targets": spread[10:]}
     for method in ("praug-pathlinker", "cascade"):
-        yield (
-            "reconstruction",
-            on | {"method": method, "sources": spread[:10], "targets": spread[10:]},
-        )
+        yield "reconstruction", {"method": method, **on, **ends}
     if not with_targets(knowledge, "genes"):
         return
     pairs = regulons_for(knowledge, "genes").table

@@ -84,6 +84,20 @@ def test_a_table_is_stored_once_and_never_in_the_place_of_another(lab, values):
     assert measured["job"].notna().all() and measured["kind"].notna().all()
 
 
+def test_every_value_of_an_experiment_too_large_for_the_graph_can_be_queried(lab, values):
+    name, shape = unique("screen"), (len(values), 300)
+    titles = [f"guide {chr(97 + each % 26)}{chr(97 + each // 26)}" for each in range(shape[1])]
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=shape), values.index, titles)
+    job = lab.start("activities", values=table, experiment=name, **ON_EXAMPLE).wait()
+    found = lab.query("measured", protein="FOS").query("experiment == @name")
+    assert dict(rows(found, "contrast", "value")) == table.loc["FOS"].to_dict()
+    assert set(found["job"]) == {job.id} and found["value"].abs().is_monotonic_decreasing
+    in_graph = "MATCH (:Experiment {id: $name})-[r:MEASURED]->() RETURN count(r) AS n"
+    assert 40_000 < lab.query(in_graph, name=name)["n"].item() <= 50_000 < table.size
+    job.delete()
+    lab.delete_dataset("experiment", name, organism="example")
+
+
 def test_one_command_ends_in_a_figure(stack, lab, tmp_path):
     figure = tmp_path / "wnt.png"
     options = "--interactome", "example", "--contrast", "WNT3A", "--sources", "FZD1=1"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +84,8 @@ class Experiments(DatasetKind):
             for name in ("name", "cell_type", "perturbation", "dose")
         }
         yield Nodes("Experiment", pd.DataFrame([{"id": dataset.name, **stated}]))
-        names, most = names_of(source, dataset.organism), MOST_IN_GRAPH // len(experiment.contrasts)
+        names = names_of(source, dataset.organism)
+        most = MOST_IN_GRAPH // (1 if is_whole_in_graph(dataset) else len(experiment.contrasts))
         for table in experiment.measurements.values():
             rows = _strongest(table, most).assign(tail=dataset.name)
             if table.holds == "sites":
@@ -94,6 +96,28 @@ class Experiments(DatasetKind):
             ids = names.identify(typed := rows.pop("name").tolist())
             rows["head"] = [ids[each] for each in typed]
             yield Links("MEASURED", rows, known_only=True)
+
+
+@lru_cache(10_000)
+def is_whole_in_graph(dataset: Dataset) -> bool:
+    return bool(dataset.table("facts")["values"].iloc[0] <= MOST_IN_GRAPH)
+
+
+def rows_by_protein(table: Measurements, source: Source, organism: str) -> pd.DataFrame:
+    """The ``protein`` and ``site`` of each row of a table, as the graph has them."""
+    typed, names = table.values.index.tolist(), names_of(source, organism)
+    if table.holds == "sites":
+        labels = _site_labels(typed, table.windows, _known_sites(source, organism), names)
+        return pd.DataFrame((split_site(labels[e]) for e in typed), columns=["protein", "site"])
+    ids = names.identify(typed)
+    return pd.DataFrame({"protein": [ids[each] for each in typed], "site": None})
+
+
+def _site_labels(
+    typed: list[str], windows: Mapping[str, str], known: Mapping[str, str], names: Names
+) -> Mapping[str, str]:
+    ids = names.identify(split_site(each)[0] for each in typed)
+    return match_sites(typed, windows, known, ids).labels
 
 
 def _known_sites(source: Source, organism: str) -> dict[str, str]:
@@ -108,8 +132,7 @@ def _sites(
 ) -> Iterator[Nodes | Links]:
     """Each value reaches its site, in the known numbering, and its protein."""
     typed = rows["name"].unique().tolist()
-    ids = names.identify(split_site(each)[0] for each in typed)
-    labels = match_sites(typed, windows, known, ids).labels
+    labels = _site_labels(typed, windows, known, names)
     own = {labels[each]: windows.get(each, "") for each in typed if split_site(each)[1]}
     # A known site keeps the window that its dataset gave it.
     new = {label: window for label, window in own.items() if window and label not in known}
@@ -153,7 +176,7 @@ def experiment_content(
         )
     plain = re.sub(r"[/:,\x00-\x1f]", "-", experiment.name)[:90].strip(". ") or "experiment"
     tables = experiment_files.tables_of(experiment)
-    tables["facts"]["in_graph"] = in_graph
+    tables["facts"] = tables["facts"].assign(in_graph=in_graph, values=values)
     return Content(tables, size, experiment.report, plain)
 
 

@@ -14,6 +14,7 @@ from pathloom.errors import InputError, NotFoundError, UnavailableError
 from pathloom.model.parameters import Parameters
 from pathloom_service.auth.members import Member
 from pathloom_service.jobs import history
+from pathloom_service.operations import measured
 from pathloom_service.schemas import as_json
 from pathloom_service.settings import settings
 from pathloom_service.store import guard, jobs, patterns, wholeness
@@ -69,17 +70,19 @@ def declared_in(cypher: str) -> list[Parameter]:
 def answer(member: Member, query: Query) -> bytes:
     """The answer as JSON: ``columns``, and ``rows`` as lists."""
     text, parameters = query.cypher.strip(), query.parameters
+    is_measured = text == "measured"
     if re.fullmatch(r"[\w-]+", text):
         if text not in named_queries():
             raise NotFoundError.among("named query", text, named_queries())
         named = named_queries()[text]
         text, parameters = named.cypher, _filled(named, parameters)
     reads = patterns.reads_of(text, parameters)
-    return wholeness.on_whole_graph(
+    found = wholeness.on_whole_graph(
         lambda: _within_deadline(text, parameters, member.name),
         reads,
         settings().query_seconds,
     )
+    return measured.completed(found, parameters["protein"]) if is_measured else found
 
 
 def _filled(query: NamedQuery, given: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Versions of datasets: written in batches, made current by one write, and kept while pinned."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -128,11 +128,10 @@ class Writer:
         return database.atomically(work)
 
 
-def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
-    """A table as parameters, with null where a value is missing."""
-    return {
-        str(name): column.to_numpy(object, na_value=None).tolist() for name, column in table.items()
-    }
+def columns(table: pd.DataFrame, names: Iterable[str] | None = None) -> dict[str, list[Any]]:
+    """A table's columns as parameters, with null where a value is missing."""
+    chosen = table.columns if names is None else names
+    return {str(name): table[name].to_numpy(object, na_value=None).tolist() for name in chosen}
 
 
 @contextmanager

@@ -17,10 +17,11 @@ def store_statements() -> dict[str, str]:
     for file in (CYPHER / "store").glob("*.cypher"):
         _, *pieces = re.split(r"^// name: (\w+)\n", file.read_text("utf-8"), flags=re.MULTILINE)
         statements.update(zip(pieces[::2], pieces[1::2], strict=True))
-    return {
-        name: re.sub(r"// include: (\w+)\n", lambda found: statements[found[1]], text)
-        for name, text in statements.items()
-    }
+
+    def expanded(text: str) -> str:
+        return re.sub(r"// include: (\w+)\n", lambda found: expanded(statements[found[1]]), text)
+
+    return {name: expanded(text) for name, text in statements.items()}
 
 
 def filled(name: str, **parts: str) -> str:
