@@ -37,7 +37,5 @@ def _stored_values(proteins: list[str]) -> Iterator[Row]:
                 shared = {"symbol": names.symbol(protein) or protein, "site": site}
                 for contrast, value in table.values.iloc[at].dropna().items():
                     stated = {"value": float(value), "kind": table.kinds[contrast]}
-                    if table.p_values is not None:
-                        stated["p"] = float(table.p_values[contrast].iloc[at])
                     where = {"experiment": version.name, "contrast": contrast}
                     yield {**where, **shared, **stated, "job": first_job.get(contrast)}

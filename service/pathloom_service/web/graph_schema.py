@@ -23,6 +23,8 @@ RELATIONSHIPS = {
     "PREDICTED": ("Protein", "Protein", "job, method, rank, score, directed, sign, disputed"),
     "INCLUDES": ("Job", "Protein", "rank, role, value, state, basis, confidence, knock_out"),
     "ACTIVITY": ("Job", "Protein", "contrast, score, adjusted, state"),
+    "UPSTREAM": ("Job", "Protein", "contrast, score, rank, confidence, stands_out"),
+    "MEASURED_SITE": ("Experiment", "Site", "contrast, value, kind, p, given"),
     "MEASURED": ("Experiment", "Protein", "contrast, value, kind, p, site"),
     "OBSERVED": ("User|Protein", "Protein", "outcome, author, context, note, withdrawn_at"),
     "ACTS_ON": ("Compound", "Protein", "effect, affinity, selective, primary"),
@@ -50,6 +52,7 @@ RELATIONSHIPS = {
     "SCORED": ("Job", "Pathway", "level, fmax, fmax_all, baseline"),
     "ENRICHED": ("Job|Path", "GOTerm", "p, adjusted"),
     "DOUBTED": ("Job", "Protein", "test, frequency, head"),
+    "TESTED": ("Job", "Protein", "rank, knock_out, value, verdict"),
     "PROPOSES": ("Job", "Candidate", ""),
     "INVOLVES": ("Candidate", "Protein", ""),
 }
