@@ -93,7 +93,8 @@ def test_every_value_of_an_experiment_too_large_for_the_graph_can_be_queried(lab
     assert dict(rows(found, "contrast", "value")) == table.loc["FOS"].to_dict()
     assert set(found["job"]) == {job.id} and found["value"].abs().is_monotonic_decreasing
     in_graph = "MATCH (:Experiment {id: $name})-[r:MEASURED]->() RETURN count(r) AS n"
-    assert 40_000 < lab.query(in_graph, name=name)["n"].item() <= 50_000 < table.size
+    # The example names only some of these genes.
+    assert 20_000 < lab.query(in_graph, name=name)["n"].item() <= 50_000 < table.size
     job.delete()
     lab.delete_dataset("experiment", name, organism="example")
 
