@@ -41,7 +41,8 @@ def draw_alike(
     """
     drawn, every = np.tile(given, (draws, 1)), np.arange(draws)
     for band in np.setdiff1d(bands[given], -1):
-        places, members = np.flatnonzero(bands[given] == band), np.flatnonzero(bands == band)
+        places = np.flatnonzero(bands[given] == band)
+        members: Ints = np.flatnonzero(bands == band)
         if spared is not None and len(others := np.setdiff1d(members, spared)) >= len(places):
             members = others
         if draws == 1:

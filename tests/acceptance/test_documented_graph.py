@@ -27,7 +27,7 @@ def run_everything(lab, data):
     screen = pd.Series([(-2.0, 2.0)[at % 2] for at in range(len(symbols))], symbols)
     sites = data / "experiments/insulin-aicar-rat-sites.tsv.gz"
     started = [
-        lab.submit("praug", augments=paths),
+        lab.submit("praug", proteins=f"job:{paths.id}"),
         lab.start("evaluation", jobs=[paths], samples=1),
         lab.start("candidates", jobs=[paths], draws=20),
         lab.start("enrichment", job=wnt),

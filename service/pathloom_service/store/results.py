@@ -5,6 +5,7 @@ from pathloom.result import MAIN_TABLES, Result
 from pathloom_service.settings import settings
 from pathloom_service.store.datasets import columns
 from pathloom_service.store.jobs import Output, Write
+from pathloom_service.store.records import Row
 
 # A path's step takes less of a transaction's memory than a prediction, which is also indexed.
 STEPS_PER_PREDICTION = 2
@@ -37,7 +38,7 @@ def network_output(result: Result, organism: str) -> Output:
     tails, heads = placed(edges["tail"].tolist()), placed(edges["head"].tolist())
     steps = list(map(placed, routed))
     shared = {"organism": organism, "proteins": list(places)}
-    predictions = {"tail": tails, "head": heads, "method": result.method}
+    predictions: Row = {"tail": tails, "head": heads, "method": result.method}
     for name, table, shown in (("predicted", edges, PREDICTED), ("included", proteins, INCLUDED)):
         predictions[name] = columns(table, [each for each in shown.split() if each in table])
     writes = [Write("write_predictions", len(proteins) + len(edges), shared | predictions)]
