@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from causal_cases import SIGNED, ask_peer
+from causal_cases import ask_peer
 from harness import public_data, seconds, show
 
 import pathloom
@@ -48,28 +48,6 @@ def against_decoupler(python, name, values, regulons, repeats):
             for column in ("score", "adjusted")
         },
     }
-
-
-def receptor_ranks(responses, regulons):
-    """The best rank of each ligand's receptors in its own response, and in the others'."""
-    data = public_data()
-    symbols = pd.read_csv(data / "human/symbols.tsv", sep="\t", header=None, index_col=0)[1]
-    receptors = symbols[symbols.index.isin((data / "human/receptors.txt").read_text().split())]
-    table = pathloom.upstream(
-        responses, pathloom.read_network(data / SIGNED), regulons, receptors.tolist()
-    )
-    ranks = table.pivot(index="protein", columns="contrast", values="score")
-    ranks = ranks.rank(ascending=False, method="max")
-    truth = pd.read_csv(data / "experiments/cytokine-receptors.tsv", sep="\t", index_col=0)
-    best = pd.DataFrame(
-        {ligand: ranks.reindex(names.split()).min() for ligand, names in truth["receptors"].items()}
-    ).loc[truth.index]
-    own = np.eye(len(best), dtype=bool)
-    print(dict(zip(best.index, best.to_numpy()[own].astype(int).tolist(), strict=True)))
-    print(
-        f"A true receptor has a median rank of {np.median(best.to_numpy()[own]):g} among "
-        f"{len(ranks)}; another ligand's has {np.median(best.to_numpy()[~own]):g}."
-    )
 
 
 def kinase_ranks():
@@ -115,7 +93,6 @@ def main():
         tables = {"FOXA2": (values_in("foxa2-knockout-limma.csv.gz"), 7), "1,000": (many, 3)}
         compare = partial(against_decoupler, options.peer, regulons=regulons)
         show([compare(name, table, repeats=n) for name, (table, n) in tables.items()])
-    receptor_ranks(responses, regulons)
     kinase_ranks()
     false_alarms(responses, regulons, options.shuffles)
 

@@ -19,7 +19,7 @@ def corneto_answer(network, sources, targets, edge_cost, limit=120):
 
     arcs = pd.read_csv(network, sep="," if ".csv" in network else "\t", keep_default_na=False)
     graph = corneto.Graph.from_tuples(arcs.itertuples(index=False))
-    start = time.perf_counter()
+    start, used = time.perf_counter(), time.process_time()
     carnival = CarnivalFlow(lambda_reg=edge_cost)
     programme = carnival.build(graph, perturbations=sources, transcription_factors=targets)
     solved = programme.solve(solver="HIGHS", max_seconds=limit)
@@ -33,6 +33,7 @@ def corneto_answer(network, sources, targets, edge_cost, limit=120):
     return {
         "version": corneto.__version__,
         "seconds": took,
+        "processor_seconds": time.process_time() - used,
         "status": solved.status,
         "arcs": chosen,
     }

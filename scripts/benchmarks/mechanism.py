@@ -166,7 +166,7 @@ def speed(knowledge, python):
             scores = result.extras["activities"].set_index("regulator")["score"][result.targets]
             question = {"sources": dict.fromkeys(result.sources, 1), "targets": scores.to_dict()}
             joining = ask_peer(python, "corneto", network=str(network), edge_cost=0.2, **question)
-            ours, theirs = np.median(times[1:]), scoring["seconds"] + joining["seconds"]
+            ours, theirs = np.median(times[1:]), scoring["seconds"] + joining["processor_seconds"]
             print(
                 f"{ligand}: {ours:.3f} s against {theirs:.1f} s, {theirs / ours:.0f} times as long"
             )
