@@ -74,7 +74,12 @@ class Result:
     ) -> "Result":
         """The result whose ``tables`` and ``summary`` these are."""
         extras = {name: table for name, table in tables.items() if name not in MAIN_TABLES}
-        return cls(tables["edges"], tables["proteins"], tables["paths"], extras=extras, **summary)
+        proteins = tables["proteins"]
+        if summary.get("method") == "mechanism" and "basis" not in proteins:
+            # An earlier version stored it, and recorded no grounds for its states.
+            blanks = dict.fromkeys(["basis", "measured", "conflict", "sites"], "")
+            proteins = proteins.assign(**blanks, confidence=np.nan)
+        return cls(tables["edges"], proteins, tables["paths"], extras=extras, **summary)
 
     def __repr__(self) -> str:
         return (

@@ -1,4 +1,4 @@
-"""activities against decoupler's ulm, and the accuracy of activities, upstream and the verdict.
+"""activities against decoupler's ulm, and the accuracy of activities and the verdict.
 
 decoupler needs a Python of its own (pip install decoupler). Both are timed on tables in memory.
 """

@@ -32,6 +32,7 @@ FOUND, NEAR_COPY = 20, 0.5
 knowledge = lab_knowledge(DATA)
 library, signed = library_of(knowledge, None, ()), knowledge.get("interactome")
 lengths = sparse.linalg.norm(library.changes, axis=1)
+IS_AGENT = library.series["experiment"].str.contains(r" sample \d| ligand:\d|^\w+-\w+$")
 
 
 def in_ids(signs):
@@ -100,11 +101,22 @@ def judge():
     }.items():
         ranked = pathloom.upstream(values, knowledge).set_index("protein").groupby("contrast")
         report(name, [places(rows, in_ids(truth[title])) for title, rows in ranked])
-    cases = []
-    for values, truth, others in scored_series():
-        rows = rank_causes(*inputs(values), library.only(others)).table.set_index("protein")
-        cases.append(places(rows, truth))
-    report("The library's series", cases)
+    scored = ((values, truth, library.only(others)) for values, truth, others in scored_series())
+    genetic = other_series(~IS_AGENT & (library.series.index % 4 == 1))
+    for name, cases in {"The library's series": scored, "Genetic series": genetic}.items():
+        tables = (
+            (rank_causes(*inputs(each), others).table, truth) for each, truth, others in cases
+        )
+        report(name, [places(rows.set_index("protein"), truth) for rows, truth in tables])
+
+
+def other_series(chosen):
+    """The chosen series that have a known perturbation, and no part in library-causes.tsv."""
+    is_free = np.all([others for *_, others in scored_series()], axis=0)
+    rows = library.series[chosen & is_free & library.series["effects"].map(bool)]
+    for at, accession, effects in rows[["series", "effects"]].itertuples():
+        own = library.changes[[at]].toarray()[0].astype(float)
+        yield pd.Series(own, library.genes), effects, library.only(unrelated(own, accession))
 
 
 def unscored_cases():
@@ -112,16 +124,7 @@ def unscored_cases():
     values = values.rename(knowledge.identify(values.index)).groupby(level=0).mean()
     for ligand in values:
         yield values[ligand].dropna(), in_ids(truth[ligand]), library
-    is_free = np.all([others for *_, others in scored_series()], axis=0)
-    is_agent = library.series["experiment"].str.contains(r" sample \d| ligand:\d|^\w+-\w+$")
-    is_taken = is_free & (is_agent | (library.series.index % 4 == 0))
-    for at, row in library.series[is_taken & library.series["effects"].map(bool)].iterrows():
-        own = library.changes[[at]].toarray()[0].astype(float)
-        yield (
-            pd.Series(own, library.genes),
-            row["effects"],
-            library.only(unrelated(own, row["series"])),
-        )
+    yield from other_series(IS_AGENT | (library.series.index % 4 == 0))
 
 
 def fit():

@@ -38,6 +38,8 @@ def test_jobs_that_were_waiting_are_run_by_this_release_and_say_so(alice):
     pcsf, mechanism = (alice.job(IDS[name]).wait() for name in ("queued", "queued mechanism"))
     assert edge_rows(pcsf.result()) == edge_rows(alice.job(IDS["pcsf"]).result())
     assert "MYC" in set(mechanism.result().proteins["symbol"])
+    stored = alice.job(IDS["mechanism"]).result().proteins
+    assert not any(stored["basis"]) and stored["confidence"].isna().all()
     assert pcsf.record["version"] == pathloom.__version__
     assert b"Pathloom 0.1.0" in alice.job(IDS["pcsf"]).export("methods")
 

@@ -125,5 +125,6 @@ def conditions_of(experiment: Experiment, titles: list[str]) -> dict[str, Condit
         members = list(zip(rows["table"], rows["contrast"], places, strict=True))
         condition = Condition(members, times if len(times) > 1 else [])
         own = condition.titles
-        found[own[0] if len(own) == 1 else str(key) or experiment.name] = condition
+        unnamed = experiment.name if condition.times else " + ".join(own)
+        found[own[0] if len(own) == 1 else str(key) or unnamed] = condition
     return found

@@ -93,7 +93,7 @@ def explain(
         # Such a method weighs its steps itself, so no network's weights say which route is best.
         if result.provenance.get(KNOWLEDGE) or "state" in result.proteins:
             case = replace(case, network=own_network(result))
-        if "basis" in result.proteins:
+        if "state" in result.proteins and any(result.proteins.get("basis", ())):
             interactions = result.edges
             # A state is explained by how the signal reaches it, whether or not it leads on.
             ends = [protein]

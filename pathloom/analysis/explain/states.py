@@ -10,7 +10,7 @@ def grounds_of(result: Result, protein: str, name: str) -> list[str]:
     if "knock_out" in result.proteins:
         reasons = result.proteins["reason"][result.proteins["protein"] == protein]
         return list(filter(None, reasons))
-    if "basis" not in result.proteins:
+    if "state" not in result.proteins or not any(result.proteins.get("basis", ())):
         return []
     rows = result.proteins[
         (result.proteins["protein"] == protein) & (result.proteins["state"] != 0)
