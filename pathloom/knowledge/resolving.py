@@ -20,6 +20,8 @@ Ambiguous = Literal["skip", "all"]
 
 # A job keeps every verdict, so its notes need name only the first.
 MOST_NAMED = 20
+# A whole screen always has many names that fit no protein, and a count says enough of them.
+MOST_EXPLAINED = 1000
 
 
 class Resolver:
@@ -72,6 +74,11 @@ class Resolver:
         values = dict(sorted(strongest(pairs).items()))
         self._check(role, values, [verdicts[name] for name in names if not taken[name]])
 
+        if role == "background" and len(names) > MOST_EXPLAINED:
+            self.notes.append(
+                f"The background has {counted(len(values), 'protein')}, from {len(names):,} names."
+            )
+            return values
         whole = [name for name in names if taken[name] and verdicts[name].verdict == "ambiguous"]
         others = (verdicts[name] for name in names if not whole or name not in whole)
         self.notes += explain(others, role, MOST_NAMED if self._is_stored else None)
