@@ -59,7 +59,7 @@ def call(lab, tmp_path):
     lab.withdraw(seen, "It is here to be refused")
 
     def send(client, verb, path):
-        name = saved if "datasets" in path else other
+        name = saved if "datasets" in path else "MYC" if "proteins" in path else other
         url = path.format(job=job.id, kind="list", name=name, format="tsv", load=load)
         if verb == "POST" and path.startswith("/api/datasets/"):
             given = {"source": "lab"} if path.endswith("pathways") else {}
