@@ -178,6 +178,9 @@ def _terminals(result: "Result") -> list[str]:
             if isinstance(values, Mapping) and role == "source" and "state" in proteins
             else {}
         )
+        if result.method == "mechanism" and role == "source":
+            # Its values are measured activities, which may even contradict a source.
+            signs = dict(zip(proteins["protein"], proteins["state"], strict=True))
         names = sorted(_protein(each, symbols, signs.get(each)) for each in given)
         if len(names) == 1:
             sentences.append(f"The {role} was {names[0]}.")

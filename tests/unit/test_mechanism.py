@@ -112,6 +112,7 @@ def test_a_wrong_source_and_one_that_leads_nowhere_are_called_out():
     assert wrong.details["contradicted_sources"] == ["N"] and not wrong.reached_targets
     assert "explains 2 changed regulators where this one explains 0" in wrong.notes[1]
     assert column(wrong, "confidence")["N"] < 0.5 and column(wrong, "conflict")["N"]
+    assert b"N (inhibited)" in wrong.export("methods")
     assert column(pathloom.mechanism(table, knowledge, sources=["N"]), "state")["N"] == 1
     idle = pathloom.mechanism(table, knowledge, sources={"F": -1})
     assert "No credible route leads from F (off)" in idle.notes[1]

@@ -48,7 +48,7 @@ class Arcs:
 class Wiring:
     """``signalling`` changes a protein's activity, and ``transcription`` its amount.
 
-    ``parts`` lead from a complex to its members, which only a measured member may use.
+    ``parts`` lead from a complex of two to its members, which only a measured member may use.
     ``network`` has the signed arcs of the steps, each with the weight of its evidence.
     """
 
@@ -109,9 +109,8 @@ def wiring_of(steps: Steps, regulons: Regulons | None) -> Wiring:
     merit = strength / (best[0, tails] * best[1, heads]) ** 0.25
     arcs = Arcs(tails, heads, network.sign, merit, network.transcriptional, np.arange(len(merit)))
     joins = arcs[steps.membership[known]]
-    # The more members a complex has, the less its state says of each.
-    others = np.maximum(np.bincount(joins.heads)[joins.heads] - 1, 1)
-    joins = replace(joins, merit=joins.merit / others**3)
+    # The state of a larger complex says little of each member.
+    joins = joins[np.bincount(joins.heads)[joins.heads] <= 2]
     joins = joins[network.find_arcs(joins.heads, joins.tails) < 0]
     unnumbered = np.full(len(joins), -1)
     parts = Arcs(
