@@ -1,5 +1,6 @@
 """Every example in the README and under docs/ runs, and the reference is current."""
 
+import gzip
 import re
 import runpy
 import shlex
@@ -34,6 +35,10 @@ def test_a_pages_examples_run(page, stack, lab, tmp_path, request):
     if re.search("human|yeast|netpath|data/|PATHLOOM_DATA", examples):
         (tmp_path / "data").symlink_to(request.getfixturevalue("data"))
         request.getfixturevalue("human_lab")
+    if "airway.csv" in examples:
+        # The table that the tutorial's reader downloads.
+        table = tmp_path / "data/experiments/dexamethasone-deseq2.csv.gz"
+        (tmp_path / "airway.csv").write_bytes(gzip.decompress(table.read_bytes()))
     run_page(page, stack, tmp_path)
     for cypher in blocks(page, "cypher"):
         job = submit(lab, pathway="example:EGFR", k=20).wait()
@@ -49,6 +54,7 @@ def test_the_readme_gets_a_newcomer_to_predictions(stack, tmp_path):
     (tmp_path / "scripts/demo").chmod(0o755)
     printed = run_page(ROOT / "README.md", stack, tmp_path)
     assert re.search(r"1\s+EGFR\s+\w+", printed)
+    assert "\tknock_out\t" in printed
     tips = printed.partition("Try next:")[2].splitlines()
     for tip in (each for each in tips if re.search(r"pathloom (query|run|candidates) ", each)):
         assert stack.run(*shlex.split(tip)[1:]).stdout.count("\n") > 1

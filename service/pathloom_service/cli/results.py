@@ -62,7 +62,9 @@ def print_result(
         say(_overview(tables, summary))
         tables = {name: _by_belief(each) for name, each in tables.items()}
         has_routes = tables["edges"]["rows"] and (summary["sources"] or summary["targets"])
-        main = ["proteins" if tables["proteins"]["rows"] and not has_routes else "edges"]
+        is_screen = "knock_out" in tables["proteins"]["columns"]
+        of_proteins = tables["proteins"]["rows"] and (is_screen or not has_routes)
+        main = ["proteins" if of_proteins else "edges"]
     else:
         main = summary.get("headline", list(tables))
     shown = [table] if table else main if sys.stdout.isatty() else main[:1]
