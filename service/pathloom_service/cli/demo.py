@@ -38,7 +38,9 @@ def demo() -> None:
     ):
         origin = "Pathloom's example (model-labelled)"
         say(headline(upload(lab, kind, [FOLDER / file], organism=ORGANISM, origin=origin, **name)))
-    job = lab.submit("cascade", interactome="example", pathway="example:EGFR", size=15)
+    job = lab.submit(
+        "cascade", interactome="example", pathway="example:EGFR", sources="EGFR", size=15
+    )
     job.raw_result()
     say(f"\nJob {job.id} found how EGFR reaches its targets. Its first steps, asked in Cypher:")
     say(f"\n{QUERY}\n")
