@@ -132,7 +132,7 @@ def test_a_mechanism_shows_its_activities_and_exports_as_drawn(visitor, own_lab)
         "mechanism", values=example.CONTRASTS, interactome="example", contrast="EGF"
     )
     open_job(visitor, job)
-    visitor.sees("Inferred up")
+    visitor.sees("Changed regulator")
     visitor.tab("Activities")
     visitor.page.wait_for_function("() => document.querySelector('img.plot')?.naturalWidth > 0")
     visitor.tab("Download")
