@@ -195,7 +195,7 @@ def test_refusals_name_the_pages_own_controls(visitor, own_lab):
     page = visitor.page
     visitor.open_form("netsearch")
     visitor.choose("A curated pathway (optional)", "example:Wnt")
-    sees_plainly(visitor, "Name a matrix from the Data page.", "outlook")
+    sees_plainly(visitor, "needs the expression. See the Data page.", "outlook")
 
     visitor.open(f"/jobs/{submit(own_lab, k=3).wait().id}")
     visitor.press("Edit the note and tags")
