@@ -44,12 +44,21 @@ def igraph_search(network: pathloom.Network) -> float:
     return seconds(partial(graph.get_k_shortest_paths, *ends, PEER_K, weights=costs), 3)
 
 
-def study_jobs(lab: Lab) -> None:
+def study_jobs(lab: Lab) -> list[str]:
     methods = [*BASE_METHODS, *(f"praug-{name}" for name in BASE_METHODS)]
     parameters = {"min_edges": 0, "costs": "log"}
     request = {"methods": methods, "pathways": "netpath:*", "parameters": parameters}
     jobs = lab.start("batch", interactome="human", force=True, **request).result()["jobs"]
     assert jobs["state"].tolist() == ["succeeded"] * 348, jobs["state"].value_counts()
+    return jobs["job"].tolist()
+
+
+def one_by_one(lab: Lab, records: list[dict]) -> None:
+    """The same jobs, each submitted in a call of its own, and then each fetched."""
+    on = {"interactome": "human", "force": True}
+    jobs = [lab.submit(e["method"], pathway=e["pathway"], **on, **e["parameters"]) for e in records]
+    for job in jobs:
+        job.result()
 
 
 def main() -> None:
@@ -72,6 +81,8 @@ def main() -> None:
         seconds(job, 10)
         warm_job = seconds(job, 21)
         batches = [seconds(partial(study_jobs, lab), 1) for _ in range(2)]
+        records = [lab.job(each).record for each in study_jobs(lab)]
+        singly = seconds(partial(one_by_one, lab, records), 1)
         subject = job("pathlinker")
         draws = seconds(lambda: lab.start("doubt", job=subject, draws=100, force=True).result(), 3)
 
@@ -82,6 +93,7 @@ def main() -> None:
         ("Wnt PRAUG, warm", warm_job, "igraph", search, None),
         ("348 jobs, first batch", batches[0], "igraph", search, None),
         ("348 jobs, second batch", batches[1], "igraph", search, None),
+        ("348 jobs, one by one", singly, "igraph", search, None),
         ("100 robustness draws of pathlinker", draws, "igraph", search, None),
     ]
     show(
