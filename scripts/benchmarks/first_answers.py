@@ -12,7 +12,7 @@ from labs import fresh_lab
 from pathloom_workers import kernels
 
 import pathloom
-from pathloom.client.lab import Lab
+from pathloom.client.lab import Job, Lab
 
 RECEPTORS = ["EGFR", "INSR", "MET", "KIT", "IL6ST", "TLR4", "FGFR1", "NTRK1", "TGFBR1", "PDGFRB"]
 REGULATORS = ["MYC", "ELK1", "STAT3", "RELA", "FOXO1", "JUN", "CREB1", "SMAD3", "FOS", "NFATC1"]
@@ -33,7 +33,7 @@ def requests(lab: Lab, folder: Path) -> dict[str, Callable[[], object]]:
         files.append(folder / f"table-{next(numbers)}.csv")
         (table.values * (1 + number / 1000 + len(files))).to_csv(files[-1])
 
-    def job(method: str) -> pathloom.client.Job:
+    def job(method: str) -> Job:
         return lab.submit(method, interactome="human", **ends())
 
     return {

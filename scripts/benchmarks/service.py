@@ -12,7 +12,7 @@ from pathlinker import PEER_K, igraph_problem
 
 import pathloom
 from pathloom.analysis.evaluation.truth import BASE_METHODS
-from pathloom.client.lab import Lab
+from pathloom.client.lab import Job, Lab
 
 BATCH_ROWS = 20_000
 BARE_NODES = "UNWIND $ids AS id CREATE (n:Bare {id: id}) RETURN id, elementId(n)"
@@ -72,7 +72,7 @@ def main() -> None:
         later_load, later_mb = metered(partial(load_human, lab, "again"), service)
         load_netpath(lab)
 
-        def job(method: str = "praug-pathlinker") -> pathloom.client.Job:
+        def job(method: str = "praug-pathlinker") -> Job:
             submitted = lab.submit(method, interactome="human", pathway="netpath:Wnt", force=True)
             submitted.result()
             return submitted
