@@ -88,6 +88,8 @@ def test_the_limits_on_time_and_memory_end_a_job(lab, diary):
 def test_an_upload_past_the_limit_is_refused(lab, tmp_path):
     with pytest.raises(LimitError, match="limit of 8 MB"):
         lab.load("interactome", write(tmp_path, "large.tsv", "A\tB\n" * 2_200_000))
+    with pytest.raises(LimitError, match="limit of 8 MB"):
+        lab.start("activities", values=tmp_path / "large.tsv", interactome="example")
 
 
 def batch_of_sleepers(lab, count, seconds):

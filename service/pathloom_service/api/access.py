@@ -1,5 +1,6 @@
 """What every API request passes before its body is read: a token, and a size limit."""
 
+import re
 import time
 from collections.abc import Collection, Iterable
 from typing import Annotated, Any
@@ -12,6 +13,7 @@ from prometheus_client import Histogram
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pathloom.errors import LimitError, PathloomError
@@ -50,17 +52,17 @@ def error_response(error: BaseException, status: int | None = None) -> Response:
     return response
 
 
-def upload_paths(routers: Iterable[APIRouter], prefix: str) -> set[str]:
+def upload_paths(routers: Iterable[APIRouter], prefix: str) -> list[re.Pattern[str]]:
     routes: Any = (route for router in routers for route in router.routes)
-    return {
-        prefix + route.path
+    return [
+        compile_path(prefix + route.path)[0]
         for route in routes
         if route.body_field and isinstance(route.body_field.field_info, params.Form)
-    }
+    ]
 
 
 class TokenCheck:
-    def __init__(self, app: ASGIApp, uploads: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, uploads: Collection[re.Pattern[str]]) -> None:
         """``uploads`` are the paths that take files, which are not held in memory."""
         self.app, self.uploads = app, uploads
 
@@ -80,7 +82,8 @@ class TokenCheck:
             token = token if scheme.lower() == "bearer" else ""
             member = await run_in_threadpool(members.authenticate, token)
             scope.setdefault("state", {})["member"] = member
-            megabytes = settings().max_upload_mb if scope["path"] in self.uploads else JSON_MB
+            is_upload = any(each.match(scope["path"]) for each in self.uploads)
+            megabytes = settings().max_upload_mb if is_upload else JSON_MB
             limited = _limited(megabytes, int(headers.get("content-length", 0)), receive)
         except PathloomError as error:
             await error_response(error)(scope, receive, noting_status)
