@@ -7,12 +7,16 @@ from typing import NamedTuple
 _MINUTES = {"s": 1 / 60, "m": 1, "h": 60, "d": 1440, "w": 10_080}
 _AMOUNT = r"\d+(?:[.,p]\d+)?"
 _UNIT = r"(?i:sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|w(?:ee)?ks?|dpi|hpi|h)|[smd]"
-# Not the end of a name such as IL6, though EGF10min has a time.
+# Not the end of a name such as IL6, nor a symbol such as POLR2H, though EGF10min has a time.
 _TIME = re.compile(
-    rf"(?<![\d.,])(?:(?<![A-Za-z])[Tt](?=\d))?({_AMOUNT})[ _.-]?({_UNIT})(?![a-z\d]|[A-Z](?![a-z]))"
+    r"(?<![\d.,])(?!(?<=[A-Z])\d+H(?![A-Za-z]))(?:(?<![A-Za-z])[Tt](?=\d))?"
+    rf"({_AMOUNT})[ _.-]?({_UNIT})(?![a-z\d]|[A-Z](?![a-z]))"
     rf"|(?<![A-Za-z])(?i:(day|week|hour|min))[ _.-]?({_AMOUNT})(?![\d])"
 )
-_STEP = re.compile(r"(?<![A-Za-z\d])(?:[Tt]|[Tt]ime[ _]?|TP|tp)(\d+(?:\.\d+)?)(?![A-Za-z\d])")
+# TP53, TP63 and TP73 are genes.
+_STEP = re.compile(
+    r"(?<![A-Za-z\d])(?:[Tt]|[Tt]ime[ _]?|(?:TP|tp)(?![5-7]3))(\d+(?:\.\d+)?)(?![A-Za-z\d])"
+)
 _DOSE = re.compile(
     rf"(?<![\d.,])({_AMOUNT})[ _]?([pnuµμm]M|[pnuµμm]g[ _./]?(?:m[lL]|kg)|[nuµμm]g|Gy|I?U/m[lL])"
     r"(?![a-z])"

@@ -13,6 +13,7 @@ from pathloom.formats.tables.table import Table
 from pathloom.formats.tables.titles import (
     EFFECTS,
     P_VALUES,
+    TEST_STATISTICS,
     Statistic,
     fold,
     statistic_in,
@@ -23,6 +24,7 @@ _PROBABILITY = r"-?0([.,]\d+)?|-?1([.,]0+)?|.*[eE]-\d+"
 _ODD_NUMBER = r"\(?\d+[.,]\d+[-)]?"
 # A p-value is compared with no more effects than this, which keeps a wide table quick.
 _MOST_COMPARED = 24
+_MANY_COLUMNS = 50
 FALLING = -0.2
 
 
@@ -41,6 +43,10 @@ def statistics(table: Table) -> dict[int, Statistic]:
         for at, each in titled.items()
         if not each.is_vague or (each.meaning in P_VALUES and table.columns[at].holds(_PROBABILITY))
     }
+    is_untested = all(each.meaning in TEST_STATISTICS for each in sure.values())
+    if is_untested and len(numeric) >= _MANY_COLUMNS * max(len(sure), 1):
+        # In a screen with a column for each gene, NES and T are genes.
+        return {}
     contrasts = {fold(each.contrast) for each in sure.values()}
     return {
         at: each

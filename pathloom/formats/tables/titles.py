@@ -40,11 +40,11 @@ TEST_STATISTICS = ("statistic", "score")
 EFFECTS = FOLD_CHANGES + TEST_STATISTICS
 # Each statistic's meaning, its words, and whether they are too common to count alone.
 _STATISTICS = (
-    ("summary", "lfc se|se|std err(or)?|sd|ci|conf (low|high)|rank|abs(olute)?|df", False),
+    ("summary", r"lfc se|(?<!\d)se|std err(or)?|sd|ci|conf (low|high)|rank|abs(olute)?|df", False),
     # A search's confidence in a protein, and the share of a peptide that is modified.
     ("summary", "exp q value|ratio mod base", False),
     ("adjusted p", f"({_ADJUSTED} )+{_P}|{_P}( {_ADJUSTED})+", False),
-    ("fdr", "b?fdr( q val(ue)?)?|bh|false discovery rate", False),
+    ("fdr", r"b?fdr( q val(ue)?)?|(?<!\d)bh|false discovery rate", False),
     ("q", "[qs] val(ue)?s?", False),
     ("bonferroni", f"(bonferroni|fwer)( {_P})?", False),
     ("p", f"p val(ue)?s?|(m|neg|minus)? {_LOG} {_P}", False),
@@ -54,12 +54,17 @@ _STATISTICS = (
         False,
     ),
     ("fold", "fold( changes?)?|fc", False),
-    ("statistic", "((test|t|wald) )?stat(istic)?|wald|[tz] (scores?|value)|norm z|nes", False),
+    # A digit marks a gene's symbol, as in STAT3, PPM1A and CDC42SE1.
+    (
+        "statistic",
+        r"((test|t|wald) )?stat(istic)?(?!\d)|wald|[tz] (scores?|value)|norm z|nes",
+        False,
+    ),
     ("summary", "base mean|ave expr|log cpm", False),
     # These describe a ratio or a spectrum, and rule out the common words below.
     (
         "summary",
-        "counts?|variability|cv|weight|error|ppm|m/z|retention|calibrat(ed|ion)|occupancy",
+        r"counts?|variability|cv|weight|error|ppm(?!\d)|m/z|retention|calibrat(ed|ion)|occupancy",
         True,
     ),
     ("difference", "diff(erence)?|coef(ficient)?|estimate|beta|effect size|^b$", True),

@@ -98,3 +98,21 @@ def test_public_time_courses_are_in_order(data):
     assert egf.times == ["1 min", "8 min", "40 min", "90 min"]
     liver = read_experiment(data / "experiments/insulin-liver-time-course.tsv.gz")
     assert (len(liver.times), liver.times[4:6]) == (11, ["30 s", "1 min"])
+
+
+@pytest.mark.parametrize(
+    "genes",
+    [
+        ["STAT3", "Stat5a", "PPM1A", "CDC42SE1", "HIST1H2BH", "TP53", "POLR2H"],
+        ["NES", "T", *(f"ZNF{number}" for number in range(100, 200))],
+    ],
+)
+@pytest.mark.parametrize("suffix", ["", " knockdown", "_KO"])
+def test_a_gene_in_a_title_is_no_statistic_and_no_time(tmp_path, genes, suffix):
+    values = np.random.default_rng(0).normal(size=(600, len(genes))).round(3)
+    titles, rows = [gene + suffix for gene in genes], [f"GENE{at}" for at in range(600)]
+    pd.DataFrame(values, pd.Index(rows, name="gene"), titles).to_csv(tmp_path / "screen.csv")
+    experiment = read_experiment(tmp_path / "screen.csv")
+    (table,) = experiment.measurements.values()
+    assert not experiment.times
+    assert table.values.columns.tolist() == titles and (table.values.to_numpy() == values).all()
