@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -47,10 +48,15 @@ class Causes:
         rows = self.likeliest.query("stands_out")
         return dict(zip(rows["protein"], np.sign(rows["score"]).astype(int).tolist(), strict=True))
 
+    def top(self, most: int) -> "Causes":
+        return Causes(self.table.loc[self.likeliest.index[:most].sort_values()], self.resemblances)
+
     def named(self, name: Callable[[str], str], may_stand_out: bool) -> "Causes":
         """The same with the shared genes by name, since they are there to be read."""
         table, resemblances = (
-            each.assign(shared_genes=each["shared_genes"].map(lambda own: [*map(name, own)]))
+            each.assign(
+                shared_genes=each["shared_genes"].map(lambda own: own and [*map(name, own)])
+            )
             for each in (self.table, self.resemblances)
         )
         is_sure = may_stand_out or table["confidence"].max() >= BEYOND_DOUBT
@@ -115,7 +121,8 @@ def rank_causes(
         "from_network": parts["walk"].to_numpy(),
     }
     table = pd.DataFrame(columns)
-    resembles, shared = (np.fromiter(([] for _ in order), object, len(order)) for _ in range(2))
+    # Thousands of rows have no grounds, and share one empty list.
+    resembles, shared = (np.fromiter(repeat([]), object, len(order)) for _ in range(2))
     if resemblance is not None:
         for row in order[:DESCRIBED]:
             resembles[row], shared[row] = _grounds(resemblance, proteins[row], score.iloc[row])

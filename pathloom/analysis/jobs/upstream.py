@@ -121,10 +121,7 @@ def cause_tables(causes: dict[str, Causes]) -> Tables:
     """The tables ``upstream`` and ``resemblances``, with each contrast's rows in turn."""
     most = MOST_ROWS // len(causes)
     parts = {
-        "upstream": {
-            title: each.table.loc[each.likeliest.index[:most].sort_values()]
-            for title, each in causes.items()
-        },
+        "upstream": {title: each.top(most).table for title, each in causes.items()},
         "resemblances": {title: each.resemblances for title, each in causes.items()},
     }
     return {
@@ -145,7 +142,8 @@ def upstream(knowledge: Knowledge, request: Upstream, results: Results) -> Findi
         announce("Ranking the causes", done / len(titles))
         own = [(t, each) for t, each in assessed.items() if title in t.measured.kinds]
         changes = [Changes.of(table, title, each["activities"]) for table, each in own]
-        causes[title] = request.causes(knowledge, changes, title not in empty)
+        found = request.causes(knowledge, changes, title not in empty)
+        causes[title] = found.top(MOST_ROWS // len(titles))
     name = naming(knowledge)
     notes = [f"{title}: {cause_note(causes[title], name)}" for title in titles[:MOST_SENTENCES]]
     if empty:
