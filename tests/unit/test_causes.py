@@ -1,11 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import pathloom
 from pathloom import InputError, example
 from pathloom.analysis.causes.library import Library, profile_of
 from pathloom.analysis.causes.perturbations import Perturbations
+from pathloom.analysis.causes.ranking import rank_causes
 from tests.knowledge import lab_knowledge
 from tests.labs import rows, write
 from tests.mechanisms import known_causes, place_of_cause
@@ -99,3 +101,20 @@ def test_the_known_causes_are_found_and_shuffled_tables_have_none(data):
     assert not found.pop("shuffled")["stands_out"].any()
     places = {title: place_of_cause(each["score"], truth[title]) for title, each in found.items()}
     assert sum(place <= 20 for place in places.values()) >= 6
+
+
+@pytest.mark.parametrize(
+    ("copies", "own", "stands_out"), [(1, False, False), (2, False, True), (1, True, True)]
+)
+def test_one_public_series_alone_makes_no_cause_stand_out(given, copies, own, stands_out):
+    random, genes = np.random.default_rng(0), pd.Index([f"G{at}" for at in range(2000)])
+    signs = random.choice([-1.0, 0, 1], (400, len(genes)), p=[0.05, 0.9, 0.05])
+    signs[:copies] = signs[0]
+    effects = [{"CAUSE" if at < copies else f"OTHER{at}": 1} for at in range(len(signs))]
+    titles = [f"series {at}" for at in range(len(signs))]
+    series = pd.DataFrame({"experiment": titles, "series": titles, "effects": effects, "own": own})
+    library = Library(series, genes, sparse.csr_array(signs.astype(np.float32)))
+    activities = pd.Series([1.0, -1.0], ["MYC", "ELK1"])
+    causes = rank_causes(pd.Series(signs[0], genes), [activities], given[1], library)
+    assert causes.likeliest["protein"].iloc[0] == "CAUSE"
+    assert causes.standing_out == ({"CAUSE": 1} if stands_out else {})

@@ -10,7 +10,7 @@ import pandas as pd
 from pathloom.analysis.causes.library import Library, Resemblance
 from pathloom.analysis.causes.walk import signed_steps, walk_fit
 from pathloom.methods.assembly import shared_ranks
-from pathloom.model.network import Floats, Mask, Network
+from pathloom.model.network import Floats, Ints, Mask, Network
 from pathloom.model.nodes import kinds_of
 
 # What a standard deviation of each kind of evidence adds to the log odds of being the cause.
@@ -29,6 +29,9 @@ TOGETHER = 0.3
 DESCRIBED, SERIES_SHOWN, GENES_SHOWN = 30, 3, 10
 # A series resembles a contrast if it is this many standard deviations closer than most.
 RESEMBLES = 3.0
+# In a library of so many series, one often resembles a contrast for another reason, such as its
+# tissue. A cause that rests on that one alone keeps this share of its confidence.
+MANY_SERIES, UNREPLICATED = 100, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +111,9 @@ def rank_causes(
     order = np.argsort(-score.abs().to_numpy(), kind="stable")
     partners = proteins.isin(_partners(proteins[order[0]], library) if len(order) else [])
     confidence = _confidence(score.to_numpy(), partners)
+    if resemblance is not None and len(order):
+        best = parts.iloc[order[0]]
+        confidence *= UNREPLICATED if _is_unreplicated(resemblance, best) else 1
     is_clear = confidence.max(initial=0) >= STANDS_OUT
     columns = {
         "protein": proteins,
@@ -147,16 +153,29 @@ def _confidence(score: Floats, partners: Mask) -> Floats:
     return likelier / (1 + rivals.sum())
 
 
-def _grounds(resemblance: Resemblance, protein: str, score: float) -> tuple[list[str], list[str]]:
-    """The experiments that speak for a cause, and the genes shared with the best of them."""
+def _is_unreplicated(resemblance: Resemblance, parts: pd.Series) -> bool:
+    """Whether most of a cause's score comes from a single series that is not the lab's own."""
+    own, score = resemblance.library.series["own"].to_numpy(), parts.sum()
+    series = _supporting(resemblance, str(parts.name), score)
+    is_mostly_alike = (parts["alike"] + parts["distinct"]) * score > score**2 / 2
+    return len(own) >= MANY_SERIES and is_mostly_alike and len(series) < 2 and not own[series].any()
+
+
+def _supporting(resemblance: Resemblance, protein: str, score: float) -> Ints:
+    """The series that speak for a cause, the best first."""
     proteins, signs = resemblance.library.perturbed
     if protein not in proteins:
-        return [], []
+        return np.empty(0, int)
     row = slice(*signs.indptr[proteins.get_loc(protein) :][:2])
     series = signs.indices[row]
     support = np.sign(score) * signs.data[row] * resemblance.alike[series]
     best = np.argsort(-support, kind="stable")[:SERIES_SHOWN]
-    series = series[best[support[best] >= RESEMBLES - 1]]
+    return series[best[support[best] >= RESEMBLES - 1]]
+
+
+def _grounds(resemblance: Resemblance, protein: str, score: float) -> tuple[list[str], list[str]]:
+    """The experiments that speak for a cause, and the genes shared with the best of them."""
+    series = _supporting(resemblance, protein, score)
     titles = resemblance.library.series["experiment"].array
     found = [
         titles[each] if resemblance.cosine[each] > 0 else f"the reverse of {titles[each]}"
