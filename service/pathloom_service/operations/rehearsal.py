@@ -8,15 +8,17 @@ import threading
 import time
 from contextlib import suppress
 
+import structlog
+
 from pathloom.analysis.curation import curation_of
 from pathloom.analysis.trials import trials_for
-from pathloom.errors import InputError, PathloomError, UnavailableError
+from pathloom.errors import InputError, PathloomError
 from pathloom.knowledge.knowledge import Knowledge
 from pathloom.runtime.progress import announce
 from pathloom_service.auth.members import FIRST_ADMIN, Member
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import broker, control, results, submission
-from pathloom_service.store import jobs, migrations, queued
+from pathloom_service.store import jobs, queued
 from pathloom_service.store.records import ENDED, Row
 
 UNREAD_KINDS = ("list", "expression", "experiment")
@@ -27,6 +29,8 @@ NOTE = "A trial that warms the workers up, and deletes itself."
 
 # Set once the first worker of this service's life has rehearsed.
 has_warmed_up = threading.Event()
+
+log = structlog.get_logger()
 
 
 def after_load(member: Member, loaded: Row) -> None:
@@ -40,13 +44,20 @@ def after_load(member: Member, loaded: Row) -> None:
 def watch_for_workers(stop: threading.Event) -> None:
     known: set[str] = set()
     while not stop.wait(1 if has_warmed_up.is_set() else 0.1):
-        with suppress(UnavailableError, *broker.BROKER_ERRORS):
-            if (present := broker.present_workers()) - known:
-                migrations.require_current()
-                with suppress(PathloomError):
-                    _rehearse(Member(FIRST_ADMIN, "admin"), _likeliest_knowledge())
-                has_warmed_up.set()
+        with suppress(*broker.BROKER_ERRORS):
+            present = broker.present_workers()
+            if present - known:
+                _after_start()
             known = present
+
+
+def _after_start() -> None:
+    """Whatever goes wrong here, the lab can work."""
+    try:
+        _rehearse(Member(FIRST_ADMIN, "admin"), _likeliest_knowledge())
+    except Exception as error:
+        log.warning("the workers were not warmed up", reason=str(error))
+    has_warmed_up.set()
 
 
 def _rehearse(member: Member, knowledge: Knowledge | None) -> None:
