@@ -102,7 +102,7 @@ services:
         - |
           import socket
           from pathloom_service.jobs import broker
-          broker.count_workers()  # drops those that have gone silent
+          broker.present_workers()  # drops those that have gone silent
           present = broker.connection().zrange(broker.WORKERS, 0, -1)
           assert any(name.startswith(f"{socket.gethostname()}.") for name in present)
       interval: 30s

@@ -79,7 +79,8 @@ def test_the_library_the_client_and_the_exports_agree_on_every_column(lab, netwo
     job = lab.submit("pathlinker", interactome=name, **asked)
     remote = job.result()
     assert rows(local.edges, "tail", "head", "directed", "sign") == EDGES
-    assert remote.summary | {"provenance": {}} == local.summary
+    lists = {"lists": remote.provenance["lists"]}
+    assert remote.summary | {"provenance": lists} == local.summary
     for table in local.tables:
         pd.testing.assert_frame_equal(
             remote.tables[table][list(local.tables[table])], local.tables[table]

@@ -187,6 +187,7 @@ def test_a_load_outlasts_a_reload_of_the_data_page(visitor, stack, lab, tmp_path
     visitor.page.locator("input[type=file]").set_input_files(file)
     visitor.page.get_by_label("Organism").fill(name)
     visitor.press("Load")
+    visitor.press("Yes, load it")
     wait_until(lambda: lab.connection.json("GET", "loads")[0]["files"] == [file.name])
     visitor.page.reload()
     visitor.sees(f"{name} is ready: 3,000 proteins", "loads")

@@ -184,6 +184,7 @@ def test_regulons_load_from_the_page(visitor, own_lab):
     visitor.press("Load")
     visitor.sees("Did you mean human?")
     visitor.press("Go back")
+    expect(visitor.page.get_by_role("dialog")).to_have_count(0)
     visitor.page.get_by_label("Organism").fill(name)
     visitor.press("Load")
     visitor.press("Yes, load it")

@@ -124,8 +124,10 @@ def test_full_size_files_in_strings_layout(visitor, own_lab, tmp_path):
             page.get_by_label("Min confidence").fill("0.7")
         visitor.drop(file)
         visitor.press("Load")
+        if file == names:
+            visitor.press("Yes, load it")
         outcome = page.get_by_test_id("outcome").locator(".notice")
-        expect(outcome).to_be_visible(timeout=900_000)
+        expect(outcome).to_be_visible(timeout=400_000)
         visitor.sees("is ready", "outcome")
     visitor.sees(f"{confident:,} interactions", "outcome")
     visitor.open_form("pathlinker", name)

@@ -5,7 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import permutations
+from itertools import count, permutations
 
 import neo4j
 import pytest
@@ -72,13 +72,14 @@ class Faults:
         self.large.append(patiently(lambda: submit(self.lab, tags=["fault"], **LARGE)))
         return self.large[-1]
 
-    def await_write_back(self):
+    def await_write_back(self, meanwhile=lambda: None):
         """Wait until Neo4j is storing the last large job. False if that was over unseen."""
         job, deadline = self.large[-1].id, time.monotonic() + 120
         while not self.driver.execute_query(WRITING, id=job).records:
             if self.driver.execute_query(STORED, id=job).records:
                 return False
             assert time.monotonic() < deadline
+            meanwhile()
             time.sleep(0.02)
         return True
 
@@ -89,10 +90,19 @@ class Faults:
     def kill_neo4j_amid_load_and_write_back(self):
         self.submit_large()
         service = self.stack.processes()["service"][0]
+        polls = count(1)
+
+        def release_locks():
+            # The service may have stopped inside a submission, on whose locks the workers wait.
+            if next(polls) % 200 == 0:
+                service.resume()
+                time.sleep(0.05)
+                service.suspend()
+
         # This holds the load where it is.
         service.suspend()
         try:
-            self.await_write_back()
+            self.await_write_back(release_locks)
             self.kill("neo4j")
         finally:
             service.resume()

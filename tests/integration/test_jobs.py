@@ -6,7 +6,7 @@ import pytest
 
 import pathloom
 from pathloom.errors import ConflictError, InputError, JobError, LimitError, NotFoundError
-from pathloom.example import SIGNED_NETWORK
+from pathloom.example import REGULONS, SIGNED_NETWORK
 from pathloom.methods.registry import all_methods
 from tests.labs import (
     SOURCES,
@@ -34,8 +34,10 @@ def test_a_job_stores_and_returns_what_the_library_computes(lab, method):
     network, known = example_network(), {}
     if "signed_network" in all_methods()[method].options().takes():
         known["signed_network"] = pathloom.read_network(SIGNED_NETWORK, names=network.names)
+    if "regulons" in all_methods()[method].options().takes():
+        known["regulons"] = pathloom.read_regulons(REGULONS)
     local = pathloom.run(method, network, SOURCES, TARGETS, **known, **parameters)
-    job = submit(lab, method, **parameters)
+    job = submit(lab, method, use_corrections=False, **parameters)
     remote = job.result()
     assert len(local.edges) > 0
     for name, table in local.tables.items():

@@ -41,7 +41,7 @@ def test_genes_with_several_proteins_join_the_interactome_and_complexes_stay(hum
         "MATCH (p:Protein {organism: 'human'}) WHERE p.symbol IN ['GNAS', 'CDKN2A', 'NFKB'] "
         "AND EXISTS { (p)-[:REGULATES {regulons: 'collectri'}]-() } RETURN p.id AS id, "
         "EXISTS { (p)-[:INTERACTS {interactome: 'human'}]-() } AS human, "
-        "EXISTS { (p)-[:INTERACTS {interactome: 'omnipath'}]-() } AS signed ORDER BY id"
+        "EXISTS { (p)-[:INTERACTS {interactome: 'signalling'}]-() } AS signed ORDER BY id"
     )
     expected = [("NFKB", False, False), ("P42771", True, True), ("P63092", True, True)]
     assert rows(found, "id", "human", "signed") == expected
@@ -89,7 +89,8 @@ def test_a_failed_download_stops_nothing_else_and_a_second_run_finishes(
     handler = partial(SimpleHTTPRequestHandler, directory=served)
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        load = partial(load_public, lab, "any", False, f"http://127.0.0.1:{server.server_port}")
+        mirror = f"http://127.0.0.1:{server.server_port}"
+        load = partial(load_public, lab, "any", kegg=False, mirror_url=mirror, renew=False)
         second = write(served, "second", "EGFR\nGRB2\n")
         with pytest.raises(UnavailableError, match=r"could not be loaded: first\."):
             load()

@@ -16,7 +16,9 @@ def values():
 
 def test_a_table_gives_the_librarys_mechanism_and_is_written_to_the_graph(lab, values, tmp_path):
     name, figure = unique("ligands"), tmp_path / "both.svg"
-    result = lab.mechanism(example.CONTRASTS, figure, experiment=name, **ON_EXAMPLE)
+    # The library below has none of what other tests have told this lab.
+    asked = ON_EXAMPLE | {"use_corrections": False, "use_experiments": False}
+    result = lab.mechanism(example.CONTRASTS, figure, experiment=name, **asked)
     files = pathloom.Files().load("names", example.FOLDER / "names.tsv")
     files.load("interactome", example.FOLDER / "interactome.tsv", name="example")
     files.load("interactome", example.SIGNED_NETWORK).load("regulons", example.REGULONS)
@@ -55,7 +57,7 @@ def test_a_table_gives_the_librarys_mechanism_and_is_written_to_the_graph(lab, v
     egf, wnt = changed.pivot(index="contrast", columns="regulator", values="score").fillna(0).values
     assert alike["score"].item() == round(egf @ wnt / np.linalg.norm(egf) / np.linalg.norm(wnt), 3)
 
-    alone = as_new_member(lab).start("mechanism", values=name, contrast="EGF", **ON_EXAMPLE)
+    alone = as_new_member(lab).start("mechanism", values=name, contrast="EGF", **asked)
     assert alone.id == jobs["EGF"] and b"decoupleR" in alone.export("methods")
     assert b"FOXO3" in alone.export("svg", table="activities")
     assert alone.id in set(lab.jobs()["id"]) and alone.request["asked"]["values"] == name

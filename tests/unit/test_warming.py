@@ -59,6 +59,9 @@ for network in (whole, whole.restrict(arcs=whole.confidence > 0.6)):
             for prove in (False, True):
                 run(name, signed, {"EGFR": 1}, {"MYC": 2, "ELK1": -1}, prove=prove)
             continue
+        if name == "controls":
+            run(name, signed, ["EGFR"], ["MYC"])
+            continue
         given = {"pathway": pathways[0], "proteins": ["GRB2", "SOS1", "SHC1", "GAB1"]}
         given |= {need: knowledge[need] for need in method.options().needs() & knowledge.keys()}
         for parameters in [{}, *variants.get(name, [])]:

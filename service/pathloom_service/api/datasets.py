@@ -121,5 +121,5 @@ def _add_load_route(loader: DatasetKind) -> None:
     )
 
 
-for each in dataset_kinds().values():
+for _, each in sorted(dataset_kinds().items()):
     _add_load_route(each)

@@ -146,5 +146,5 @@ def _add_submit_route(kind: Analysis) -> None:
     )
 
 
-for each in all_analyses().values():
+for _, each in sorted(all_analyses().items()):
     _add_submit_route(each)
