@@ -93,7 +93,8 @@ def test_the_library_the_client_and_the_exports_agree_on_every_column(lab, netwo
         assert [line.split()[1] for line in sif] == ["activates", "inhibits", "pp", "signals-to"]
         assert [line[-1] for line in spras[1:]] == list("DDUD")
     cypher = """MATCH (a)-[r:PREDICTED {job: $job}]->(b) RETURN a.id AS tail, b.id AS head,
-        r.rank AS rank, r.score AS score, r.directed AS directed, r.sign AS sign"""
+        r.rank AS rank, r.score AS score, r.directed AS directed, r.sign AS sign,
+        r.disputed AS disputed"""
     assert_holds(lab.query(cypher, job=job), local.edges)
 
     negated = lab.submit("pathlinker", interactome=name, sources={"R": -2}, targets={"T": 1.5})
