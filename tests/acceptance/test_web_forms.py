@@ -136,6 +136,7 @@ def test_the_search_finds_what_the_rows_show(visitor, own_lab):
 def test_a_corrected_file_loads_under_the_same_name(visitor, own_lab, tmp_path):
     page, name = visitor.page, unique("mended")
     visitor.open("/data")
+    page.locator(".dataset").first.wait_for()
     page.get_by_label("Organism").fill(name)
 
     def load(weights):

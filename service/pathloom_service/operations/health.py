@@ -12,7 +12,7 @@ def servers() -> Row:
     """Whether Neo4j and Redis answer, and how many workers do."""
     state: Row = {"neo4j": False, "redis": False, "workers": 0}
     with suppress(UnavailableError):
-        state["neo4j"] = bool(migrations.stored_version())
+        state["neo4j"] = migrations.is_answering()
     with suppress(*broker.BROKER_ERRORS):
         state.update(workers=len(broker.present_workers()), redis=True)
     return state

@@ -49,6 +49,11 @@ def stored_version() -> int:
     return version
 
 
+def is_answering() -> bool:
+    """Whether the store states a version, be it one that this program does not know."""
+    return database.value("schema_version") is not None
+
+
 def require_current() -> None:
     """Workers wait while the service migrates the store."""
     if stored_version() < max(migrations()):
