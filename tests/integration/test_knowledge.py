@@ -98,5 +98,5 @@ def test_a_failed_download_stops_nothing_else_and_a_second_run_finishes(
         second.rename(served / "first")
         load()
         server.shutdown()
-    first, again = capsys.readouterr().out.splitlines()
+    again, first = sorted(capsys.readouterr().out.splitlines())
     assert first.startswith("Loaded list first") and again.startswith("Already loaded: list second")
