@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from pathloom import example
 from tests.labs import submit, unique, write
+from tests.stacks import wait_until
 
 JARGON = re.compile(r"--[a-z]|\w\.\d+=|Field required|Input should|\bnull\b|in Python|`pathloom")
 
@@ -133,10 +134,22 @@ def test_the_search_finds_what_the_rows_show(visitor, own_lab):
     visitor.sees("No job matches")
 
 
+def test_what_is_typed_before_the_page_connects_stays(visitor):
+    page, held = visitor.context.new_page(), []
+    page.route_web_socket(re.compile("socket.io"), lambda socket: held.append(socket))
+    page.goto(f"{visitor.url}/data")
+    page.get_by_label("Organism").fill("humna")
+    wait_until(lambda: page.wait_for_timeout(10) or held)[0].connect_to_server()
+    page.wait_for_function("() => window.did_handshake")
+    page.locator("input[type=file]").set_input_files(example.REGULONS)
+    page.get_by_role("button", name="Load", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Is “humna” a new organism?", timeout=10_000)
+    page.close()
+
+
 def test_a_corrected_file_loads_under_the_same_name(visitor, own_lab, tmp_path):
     page, name = visitor.page, unique("mended")
     visitor.open("/data")
-    page.locator(".dataset").first.wait_for()
     page.get_by_label("Organism").fill(name)
 
     def load(weights):

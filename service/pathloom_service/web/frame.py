@@ -38,10 +38,19 @@ def page(path: str, title: str) -> Callable[[Builder], Builder]:
                     await build(**given)
                 except PathloomError as error:
                     fail(main, error)
+            _keep_early_typing()
 
         return build
 
     return register
+
+
+def _keep_early_typing() -> None:
+    """The page is sent with its values. Setting them again as it connects would undo typing."""
+    messages = ui.context.client.outbox.messages
+    for message in list(messages):
+        if '"updateValue"' in message[2].get("code", ""):
+            messages.remove(message)
 
 
 def frame(path: str) -> ui.element:
