@@ -25,7 +25,7 @@ from .analysis.running import analyse as analyse
 from .analysis.runs import Results as Results
 from .analysis.subgraph import restrict as restrict
 from .analysis.support import support as support
-from .client.lab import Job as Job
+from .client.job import Job as Job
 from .client.lab import Lab as Lab
 from .client.lab import connect as connect
 from .drawing import layout as layout

@@ -1,7 +1,9 @@
 """Tables as they cross HTTP: ``columns``, their pandas ``types``, and ``rows``."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 
@@ -20,4 +22,11 @@ def table_from_json(table: dict[str, Any]) -> pd.DataFrame:
         return pd.DataFrame(table["rows"], columns=table["columns"])
     values = list(zip(*table["rows"], strict=True)) or [()] * len(table["columns"])
     typed = zip(table["columns"], table["types"], values, strict=True)
-    return pd.DataFrame({name: pd.Series(list(each), dtype=kind) for name, kind, each in typed})
+    return pd.DataFrame({name: _column(each, kind) for name, kind, each in typed}, copy=False)
+
+
+def _column(values: Sequence[Any], kind: str) -> Any:
+    """The common types come as arrays, of which a frame is made several times faster."""
+    if kind in ("int64", "float64", "bool"):
+        return np.array(values, kind)
+    return pd.array(values, kind) if kind == "str" else pd.Series(list(values), dtype=kind)

@@ -1,30 +1,24 @@
 """Talk to a lab's service."""
 
 import os
-import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pathloom.client.connection import Connection, route
 from pathloom.client.experiments import experiment_files
-from pathloom.errors import InputError, JobError, UnavailableError
+from pathloom.client.job import Job, Record, as_frame
+from pathloom.errors import InputError
 from pathloom.formats.options import FILE_ROLES
 from pathloom.inputs import NAMED_INPUTS, PROTEIN_INPUTS
-from pathloom.model.findings import Findings
 from pathloom.model.protein_values import Values, as_values, plain
 from pathloom.runtime.folders import files_of
-from pathloom.runtime.progress import announce
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from pathloom.result import Result
 
-Record = dict[str, Any]
-
-ENDED = ("succeeded", "failed", "cancelled")
-OUTAGE_PATIENCE_SECONDS = 180
 # What `submit` takes beside the declared inputs. Every other keyword is a parameter of the method.
 SETTINGS = (
     "interactome",
@@ -60,7 +54,7 @@ class Lab:
     def __repr__(self) -> str:
         return f"<Lab at {self.connection.url}>"
 
-    def submit(self, method: str, **given: Any) -> "Job":
+    def submit(self, method: str, **given: Any) -> Job:
         """Submit a reconstruction, or get the stored job that equals it.
 
         It takes what ``pathloom.run`` takes, with stored things given by name. A list of proteins
@@ -72,7 +66,7 @@ class Lab:
         request = {name: given.pop(name) for name in given.keys() & {*NAMED_INPUTS, *SETTINGS}}
         return self.start("reconstruction", method=method, parameters=given, **request)
 
-    def start(self, kind: str, **request: Any) -> "Job":
+    def start(self, kind: str, **request: Any) -> Job:
         """Submit any kind of job, such as ``batch``, ``evaluation`` or ``candidates``."""
         measured, reading = getattr(request.get("proteins"), "measured", None), list[str]()
         for role in request.keys() & {*PROTEIN_INPUTS, "candidates"}:
@@ -124,12 +118,12 @@ class Lab:
             result.save(figure)
         return result
 
-    def job(self, id: str) -> "Job":
+    def job(self, id: str) -> Job:
         return Job(self, self.connection.json("GET", route("jobs", id)))
 
     def jobs(self, **filters: Any) -> "pd.DataFrame":
         """The lab's jobs, newest first: by owner, state, method, protein, tag, since and more."""
-        return _frame(self.connection.json("GET", "jobs", **filters))
+        return as_frame(self.connection.json("GET", "jobs", **filters))
 
     def observe(
         self,
@@ -141,7 +135,7 @@ class Lab:
         readout: str | None = None,
         note: str | None = None,
         context: str | None = None,
-        job: "Job | str | None" = None,
+        job: Job | str | None = None,
         interactome: str | None = None,
         sheet: str | None = None,
         columns: dict[str, str | int] | None = None,
@@ -189,7 +183,7 @@ class Lab:
             }
             body = {"observations": [one], "interactome": interactome}
             answer = self.connection.json("POST", "observations", body)
-        table = _frame(answer["observations"])
+        table = as_frame(answer["observations"])
         table.attrs["notes"] = answer["notes"]
         return table
 
@@ -198,12 +192,12 @@ class Lab:
 
         ``withdrawn=True`` adds those that were withdrawn.
         """
-        return _frame(self.connection.json("GET", "observations", protein=protein, **filters))
+        return as_frame(self.connection.json("GET", "observations", protein=protein, **filters))
 
     def withdraw(self, observations: str | Iterable[str], reason: str) -> "pd.DataFrame":
         """Have the observations of these ids count no longer. For their author and admins."""
         body = {"ids": observations, "reason": reason}
-        return _frame(self.connection.json("POST", "observations/withdrawal", body))
+        return as_frame(self.connection.json("POST", "observations/withdrawal", body))
 
     def protein(self, name: str, interactome: str | None = None) -> Record:
         """What the lab has ``predicted``, ``measured`` and ``observed`` about a protein."""
@@ -223,10 +217,10 @@ class Lab:
         return loaded
 
     def datasets(self) -> "pd.DataFrame":
-        return _frame(self.connection.json("GET", "datasets"))
+        return as_frame(self.connection.json("GET", "datasets"))
 
     def pathways(self) -> "pd.DataFrame":
-        return _frame(self.connection.json("GET", "pathways"))
+        return as_frame(self.connection.json("GET", "pathways"))
 
     def preview_deletion(self, kind: str, name: str, **options: Any) -> Record:
         """What ``delete_dataset`` would do with these options, and to whose work."""
@@ -243,7 +237,7 @@ class Lab:
 
     def look_up(self, names: Iterable[str], interactome: str | None = None) -> "pd.DataFrame":
         """The verdict that each name would get in a job."""
-        return _frame(
+        return as_frame(
             self.connection.json("POST", "names", {"names": names, "interactome": interactome})
         )
 
@@ -272,143 +266,3 @@ class Lab:
             "files/inspect", "file", [Path(path)], kind=kind, **options
         )
         return found
-
-
-class Job:
-    """A job on the service. ``record`` is how it stood when it was last asked for."""
-
-    def __init__(self, lab: Lab, record: Record) -> None:
-        self.lab = lab
-        self.id: str = record["id"]
-        self.record = record
-        self._connection = lab.connection
-
-    def __repr__(self) -> str:
-        return f"<Job {self.id}: {self.record['method']}, {self.record['state']}, {self.url}>"
-
-    @property
-    def url(self) -> str:
-        """Its web page."""
-        return f"{self._connection.url}/jobs/{self.id}"
-
-    @property
-    def state(self) -> str:
-        """queued, running, succeeded, failed or cancelled, as of now."""
-        if self.record["state"] not in ENDED:
-            self._update("GET")
-        return str(self.record["state"])
-
-    @property
-    def request(self) -> Record:
-        """What was ``asked``, the resolved ``inputs``, ``verdicts``, ``notes`` and ``parts``."""
-        return dict(self._connection.json("GET", route("jobs", self.id, "request")))
-
-    @property
-    def verdicts(self) -> "pd.DataFrame":
-        """What became of each name that was given."""
-        return _frame(self.record.get("verdicts") or self.request["verdicts"])
-
-    @property
-    def datasets(self) -> "pd.DataFrame":
-        """The versions of datasets that it pins, and whether each is still current."""
-        return _frame(self._connection.json("GET", route("jobs", self.id, "datasets")))
-
-    @property
-    def note_history(self) -> "pd.DataFrame":
-        """Every note that was written on it, with its author and time."""
-        return _frame(self._connection.json("GET", route("jobs", self.id, "notes")))
-
-    @property
-    def parts(self) -> list["Job"]:
-        """The jobs of a batch."""
-        found = self._connection.json("GET", "jobs", batch=self.id, limit=10_000)
-        return [Job(self.lab, record) for record in reversed(found)]
-
-    def wait(self, timeout: float | None = None) -> "Job":
-        """Wait until it has ended, announcing its progress and sitting out short outages."""
-        answered = time.monotonic()
-        deadline = float("inf") if timeout is None else answered + timeout
-        while self.record["state"] not in ENDED:
-            try:
-                self._update("GET", wait=min(1, max(deadline - time.monotonic(), 0)))
-                answered = time.monotonic()
-                announce(self.record["stage"] or self.record["state"], self.record["progress"])
-            except UnavailableError:
-                if time.monotonic() > min(answered + OUTAGE_PATIENCE_SECONDS, deadline):
-                    raise
-                announce("Waiting for the service")
-                time.sleep(0.5)
-            if time.monotonic() >= deadline and self.record["state"] not in ENDED:
-                raise TimeoutError(f"Job {self.id} is still {self.record['state']}.")
-        return self
-
-    def raw_result(self, timeout: float | None = None, today: bool = False) -> Record:
-        """Wait, and return the result as the API gives it."""
-        if self.wait(timeout).record["state"] != "succeeded":
-            raise JobError(f"Job {self.id} has no result. {self.record['error']}")
-        return dict(self._connection.json("GET", route("jobs", self.id, "result"), today=today))
-
-    def result(self, timeout: float | None = None, today: bool = False) -> "Result | Findings":
-        """Wait, and return a ``Result`` for a network or ``Findings`` for any other job.
-
-        It is always as it was when the job finished. ``today`` adds columns with what the lab
-        knows now.
-        """
-        from pathloom.client.json_tables import table_from_json
-        from pathloom.result import Result
-
-        found = self.raw_result(timeout, today)
-        tables: Record = {name: table_from_json(each) for name, each in found["tables"].items()}
-        if found["is_network"]:
-            return Result.from_tables(tables, found["summary"])
-        return Findings(tables, found["summary"])
-
-    def export(
-        self,
-        format: str,
-        table: str | None = None,
-        today: bool = False,
-        *,
-        top: int | None = None,
-        title: str | None = None,
-        size: float | str | None = None,
-        colour: str | None = None,
-    ) -> bytes:
-        """The content of a file, as ``pathloom.export`` gives it; or with ``today``'s knowledge."""
-        picture = {"top": top, "title": title, "size": size, "colour": colour}
-        path = route("jobs", self.wait().id, "export", format)
-        return self._connection.send("GET", path, table=table, today=today, **picture).content
-
-    def annotate(
-        self, note: str | None = None, add_tags: Iterable[str] = (), remove_tags: Iterable[str] = ()
-    ) -> "Job":
-        return self._update(
-            "PATCH", body={"note": note, "add_tags": add_tags, "remove_tags": remove_tags}
-        )
-
-    def cancel(self) -> "Job":
-        """Stop it, unless another member waits for it too."""
-        return self._update("POST", "cancel")
-
-    def again(self, today: bool = False) -> "Job":
-        """Run it anew, on the data that it read or on ``today``'s."""
-        path = route("jobs", self.id, "again")
-        return Job(self.lab, self._connection.json("POST", path, today=today))
-
-    def preview_deletion(self) -> Record:
-        """What ``delete`` would remove, and what it would keep for whom."""
-        return dict(self._connection.json("GET", route("jobs", self.id, "deletion")))
-
-    def delete(self) -> None:
-        """Give up your claim. The result goes when no one claims it and no job reads it."""
-        self._connection.send("DELETE", route("jobs", self.id))
-
-    def _update(self, verb: str, *action: str, body: Any = None, **query: Any) -> "Job":
-        self.record |= self._connection.json(verb, route("jobs", self.id, *action), body, **query)
-        return self
-
-
-def _frame(records: list[Record]) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(records)

@@ -12,7 +12,8 @@ from labs import fresh_lab
 from pathloom_workers import kernels
 
 import pathloom
-from pathloom.client.lab import Job, Lab
+from pathloom.client.job import Job
+from pathloom.client.lab import Lab
 
 RECEPTORS = ["EGFR", "INSR", "MET", "KIT", "IL6ST", "TLR4", "FGFR1", "NTRK1", "TGFBR1", "PDGFRB"]
 REGULATORS = ["MYC", "ELK1", "STAT3", "RELA", "FOXO1", "JUN", "CREB1", "SMAD3", "FOS", "NFATC1"]

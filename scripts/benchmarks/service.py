@@ -12,7 +12,8 @@ from pathlinker import PEER_K, igraph_problem
 
 import pathloom
 from pathloom.analysis.evaluation.truth import BASE_METHODS
-from pathloom.client.lab import Job, Lab
+from pathloom.client.job import Job
+from pathloom.client.lab import Lab
 
 BATCH_ROWS = 20_000
 BARE_NODES = "UNWIND $ids AS id CREATE (n:Bare {id: id}) RETURN id, elementId(n)"

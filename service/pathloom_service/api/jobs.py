@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Form, Query, Response, UploadFile
 from pydantic import SkipValidation, create_model
+from starlette.concurrency import run_in_threadpool
 
 from pathloom.analysis.declaring import Analysis, all_analyses
 from pathloom.client.json_tables import table_to_json
@@ -15,7 +16,7 @@ from pathloom_service.operations import contrasts
 from pathloom_service.operations.uploads import Uploads
 from pathloom_service.schemas import as_json
 from pathloom_service.store import jobs
-from pathloom_service.store.records import Row
+from pathloom_service.store.records import JobRecord, Row, State
 
 router = APIRouter(tags=["jobs"])
 Today = Annotated[bool, Query(description="Add columns with what the lab knows today.")]
@@ -35,9 +36,22 @@ def search(wanted: Annotated[history.Search, Query()]) -> Response:
 
 
 @router.get("/jobs/{job}")
-async def show(job: str, wait: Annotated[float, Query(ge=0, le=60)] = 0) -> Response:
-    """A job's state and progress, after waiting up to `wait` seconds for it to end."""
-    return json_response(await waiting.wait_for(job, wait))
+async def show(
+    job: str,
+    wait: Annotated[float, Query(ge=0, le=60)] = 0,
+    result: bool = False,
+    today: Today = False,
+) -> Response:
+    """A job's state and progress, after waiting up to `wait` seconds for it to end.
+
+    With `result`, a job that has succeeded also has its result, under that name.
+    """
+    record = await waiting.wait_for(job, wait)
+    if result and record["state"] == State.SUCCEEDED:
+        return await run_in_threadpool(
+            lambda: json_response({**record, "result": _result(record, today)})
+        )
+    return json_response(record)
 
 
 @router.get("/jobs/{job}/request")
@@ -61,11 +75,13 @@ def notes(job: str) -> Response:
 @router.get("/jobs/{job}/result")
 def result(job: str, today: Today = False) -> Response:
     """A job's `summary`, and its `tables`, each with `columns`, `types` and `rows`."""
-    found = results.fetch(job, today)
+    return json_response(_result(jobs.describe(job), today))
+
+
+def _result(record: JobRecord, today: bool) -> Row:
+    found = results.of_record(record, today)
     tables = {name: table_to_json(table) for name, table in found.tables.items()}
-    return json_response(
-        {"is_network": found.is_network, "summary": found.summary, "tables": tables}
-    )
+    return {"is_network": found.is_network, "summary": found.summary, "tables": tables}
 
 
 @router.get("/jobs/{job}/export/{format}")

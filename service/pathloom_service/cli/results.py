@@ -9,7 +9,7 @@ from pathloom_service.cli import output
 from pathloom_service.cli.output import Record, say
 
 if TYPE_CHECKING:
-    from pathloom.client.lab import Job
+    from pathloom.client.job import Job
 
 TERMINAL_ROWS = 20
 

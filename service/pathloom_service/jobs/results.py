@@ -38,11 +38,14 @@ class File:
 
 def fetch(job: str, today: bool = False) -> Fetched:
     """A job's tables as they were when it finished, or with what the lab knows ``today`` too."""
-    record = jobs.describe(job)
+    return of_record(jobs.describe(job), today)
+
+
+def of_record(record: JobRecord, today: bool = False) -> Fetched:
     if find_analysis(record["kind"]).is_network:
         result = network_result(record, today=today)
         return Fetched(True, result.tables, result.summary)
-    stored = jobs.output(job)
+    stored = jobs.output(record["id"])
     symbols = pins.knowledge_as_run(record).symbols if record["interactome"] else {}
     tables = {name: with_symbols(table, symbols) for name, table in stored.tables.items()}
     if today:
@@ -72,12 +75,12 @@ def export(
         raise NotFoundError.among("export format", format, exports.EXPORTS)
     record, chosen = jobs.describe(job), exports.EXPORTS[format]
     if chosen.is_picture and "activities" in (table, record["kind"]):
-        content = _draw_activities(fetch(job), format, picture)
+        content = _draw_activities(of_record(record), format, picture)
     elif find_analysis(record["kind"]).is_network and (table is None or format != "json"):
         result = network_result(record, evidence=table is None, today=today)
         content = exports.export(result, format, table=table, **picture)
     else:
-        content = _export_tables(record, fetch(job, today), format, table)
+        content = _export_tables(record, of_record(record, today), format, table)
     parts = (
         record["method"],
         record["id"],
