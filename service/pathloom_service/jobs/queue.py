@@ -1,6 +1,7 @@
 """Who waits for a worker: each job's place, and the jobs that may try the room for short work."""
 
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from pathloom.analysis.declaring import all_analyses
@@ -39,13 +40,25 @@ def with_places(records: list[JobRecord]) -> list[JobRecord]:
     return records
 
 
-def short_candidates(waiting: list[Row], tried: Collection[str]) -> Iterator[str]:
-    """Every question, and then the next job of each member who has none running."""
+def short_candidates(waiting: list[Row], earlier: list[Row]) -> Iterator[str]:
+    """Every question, and then the next job of each member who has none running.
+
+    Between two small jobs a member has none running either. So one with several that wait must
+    have had the same next job ``earlier``.
+    """
     questions = {kind.name for kind in all_analyses().values() if kind.is_question}
-    yield from (job["id"] for job in waiting if job["kind"] in questions and job["id"] not in tried)
+    yield from (job["id"] for job in waiting if job["kind"] in questions)
+    now, before = (
+        _by_owner(e for e in rows if e["kind"] not in questions) for rows in (waiting, earlier)
+    )
     served = queued.busy_owners()
-    for job in waiting:
-        if job["kind"] not in questions and job["owner"] not in served:
-            served.add(job["owner"])
-            if job["id"] not in tried:
-                yield job["id"]
+    for owner, ids in now.items():
+        if owner not in served and (len(ids) == 1 or before[owner][:1] == ids[:1]):
+            yield ids[0]
+
+
+def _by_owner(jobs: Iterable[Row]) -> defaultdict[str, list[str]]:
+    ids = defaultdict(list)
+    for job in jobs:
+        ids[job["owner"]].append(job["id"])
+    return ids

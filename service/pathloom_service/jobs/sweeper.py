@@ -12,6 +12,7 @@ from pathloom_service.datasets import naming
 from pathloom_service.jobs import broker, queue
 from pathloom_service.settings import settings
 from pathloom_service.store import claims, creation, datasets, queued, space, tenancy
+from pathloom_service.store.records import Row
 
 SWEEP_SECONDS = 1
 
@@ -22,6 +23,7 @@ class JobSweeper:
     def __init__(self) -> None:
         self._database_up_since = time.monotonic()
         self._unsent: set[str] = set()
+        self._waiting: list[Row] = []
         self._offered: set[str] = set()
         self._false_starts: Counter[str] = Counter()
 
@@ -74,10 +76,12 @@ class JobSweeper:
 
     def _offer_short_work(self) -> None:
         """A job that has to wait gets one try, of a few seconds, in a process that is kept free."""
-        if waiting := queue.waiting():
-            for job in list(queue.short_candidates(waiting, self._offered)):
-                broker.offer_short(job)
-                self._offered.add(job)
+        earlier, self._waiting = self._waiting, queue.waiting()
+        if self._waiting:
+            for job in list(queue.short_candidates(self._waiting, earlier)):
+                if job not in self._offered:
+                    broker.offer_short(job)
+                    self._offered.add(job)
         elif self._offered and not queued.busy_owners():
             self._offered.clear()
 
