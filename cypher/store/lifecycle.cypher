@@ -105,6 +105,10 @@ FOREACH (given IN $chunks | CREATE (job)-[:HOLDS]->(chunk:Chunk) SET chunk = giv
 RETURN [(job)-[:IN_BATCH]->(whole:Job) | whole.id]
        + [(job)<-[:AUGMENTS|USES]-(next:Job) | next.id] AS waiting
 
+// name: add_job_chunk
+MATCH (job:Job {id: $job})
+CREATE (job)-[:HOLDS]->(chunk:Chunk) SET chunk = $chunk
+
 // name: release_lost_jobs
 // Jobs whose process is known to have died, or whose lease ran out, go back or fail at the cap.
 MATCH (job:Job {state: 'running'})

@@ -98,7 +98,7 @@ class Experiment:
             rows, kinds = tables[f"rows {at}"], dict(each["kinds"])
             index, known = pd.Index(rows["name"], name="name"), rows[rows["window"] != ""]
             values, p_values = (
-                pd.DataFrame(tables[key].to_numpy(float), index, list(kinds))
+                pd.DataFrame(tables[key].to_numpy(float), index, list(kinds), copy=False)
                 if (key := f"{part} {at}") in tables
                 else None
                 for part in ("values", "p")
@@ -114,4 +114,5 @@ class Experiment:
 
 
 def _numbered(matrix: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(matrix.to_numpy(float), columns=np.arange(matrix.shape[1]).astype(str))
+    titles = np.arange(matrix.shape[1]).astype(str)
+    return pd.DataFrame(matrix.to_numpy(float), columns=titles, copy=False)

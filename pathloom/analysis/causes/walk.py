@@ -13,6 +13,8 @@ STEPS, DAMPING = 6, 0.5
 LEAK = 0.5
 # Added to the length of a protein's influences, so that one that reaches little fits badly.
 FAINT = 0.3
+# Walks from more regulators than this take much memory, and are no quicker.
+AT_ONCE = 64
 
 
 @per_network
@@ -42,10 +44,13 @@ def walk_fit(network: Network, activity: pd.Series) -> pd.DataFrame:
 def _influence(network: Network, regulators: tuple[int, ...]) -> tuple[Floats, Floats]:
     """A row for each protein and a column for each regulator; and the same squared."""
     tails, heads, shares = signed_steps(network)
-    own = np.array(regulators, int), np.arange(len(regulators))
-    start = np.zeros((network.protein_count, len(regulators)), np.float32)
-    start[own] = 1
-    arrived = signed_walk(heads, tails, (DAMPING * shares).astype(np.float32), start, STEPS).net
-    arrived[own] = 0
-    squares = np.abs(arrived, dtype=np.float32)
-    return np.copysign(np.sqrt(squares), arrived, dtype=np.float32), squares
+    passed = (DAMPING * shares).astype(np.float32)
+    arrived = np.empty((network.protein_count, len(regulators)), np.float32)
+    for first in range(0, len(regulators), AT_ONCE):
+        some = np.array(regulators[first : first + AT_ONCE])
+        start = np.zeros((network.protein_count, len(some)), np.float32)
+        start[some, np.arange(len(some))] = 1
+        net = signed_walk(heads, tails, passed, start, STEPS).net
+        arrived[:, first : first + AT_ONCE] = np.where(start, 0, net)
+    squares = np.abs(arrived)
+    return np.copysign(np.sqrt(squares), arrived, out=arrived), squares

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,6 +98,7 @@ def symbols_for(contrasts: Contrasts, names: Names | None) -> dict[str, str]:
 def drivers_named(table: pd.DataFrame, symbols: Mapping[str, str]) -> pd.DataFrame:
     """Activities with the drivers by symbol, since they are there to be read."""
 
+    @cache
     def named(target: str) -> str:
         protein, residue = split_site(target)
         symbol = symbols.get(protein) or protein
@@ -172,12 +174,16 @@ def activity_table(contrasts: Contrasts, scores: Scores, drivers: int = 0) -> pd
     }
     table = pd.DataFrame(columns, copy=False)
     if drivers > 0:
-        found = [_drivers(contrasts, scores.t[:, at], at, drivers) for at in range(len(t))]
+        # The lists share these strings, of which there may otherwise be millions.
+        labels = contrasts.values.index.to_numpy(object)
+        found = [_drivers(contrasts, labels, scores.t[:, at], at, drivers) for at in range(len(t))]
         table["drivers"] = [found[at][each] for at, each in zip(column, regulator, strict=True)]
     return table
 
 
-def _drivers(contrasts: Contrasts, t: Floats, column: int, most: int) -> list[list[str]]:
+def _drivers(
+    contrasts: Contrasts, labels: np.ndarray, t: Floats, column: int, most: int
+) -> list[list[str]]:
     """For each regulator, the targets that pull its score furthest the way that it went."""
     values, weights = contrasts.values.to_numpy()[:, column], contrasts.weights
     if np.isnan(t).all():
@@ -187,6 +193,6 @@ def _drivers(contrasts: Contrasts, t: Floats, column: int, most: int) -> list[li
     pull = weights.data * (values[rows] - np.nanmean(values)) * np.sign(t[regulator])
     order = np.lexsort((-pull, regulator))
     order = order[(pull[order] > 0) & (np.arange(len(order)) - weights.indptr[regulator] < most)]
-    targets = contrasts.values.index.take(rows[order]).tolist()
+    targets = labels[rows[order]].tolist()
     ends = np.cumsum(np.bincount(regulator[order], minlength=len(t))).tolist()
     return [targets[start:end] for start, end in zip([0, *ends], ends, strict=False)]

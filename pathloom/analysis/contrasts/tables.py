@@ -206,9 +206,13 @@ def _one_row_each(values: pd.DataFrame) -> pd.DataFrame:
     """As in any list, a name that is given several times keeps its value furthest from zero."""
     if values.index.is_unique:
         return values
-    rows = values.groupby(level=0, sort=False)
+    rows = values[values.index.duplicated(keep=False)].groupby(level=0, sort=False)
     most, least = rows.max(), rows.min()
-    return most.where(most >= -least, least).where((most != -least) | (most == 0))
+    furthest = most.where(most >= -least, least).where((most != -least) | (most == 0))
+    is_first = ~values.index.duplicated()
+    merged, index = values.to_numpy(float).compress(is_first, axis=0), values.index[is_first]
+    merged[index.get_indexer(furthest.index)] = furthest.to_numpy(float)
+    return pd.DataFrame(merged, index, values.columns, copy=False)
 
 
 def _check_names(contrasts: Contrasts) -> None:

@@ -31,6 +31,8 @@ from pathloom.runtime.progress import announce
 # Cypher gets this many of each contrast's candidates, with these columns.
 IN_GRAPH = 50
 SHOWN = ["score", "rank", "fit", "confidence", "stands_out", "resembles", "shared_genes"]
+# All that causes need of the activities. The rest is let go, since it may be large.
+SCORED = ["contrast", "regulator", "score", "state"]
 # Where there are many contrasts, each keeps only its likeliest causes, to stay within these rows.
 MOST_ROWS = 200_000
 
@@ -137,11 +139,13 @@ def upstream(knowledge: Knowledge, request: Upstream, results: Results) -> Findi
     """
     assessed, titles, causes = request.assessed(knowledge), request.contrast or [], {}
     tables = stacked(assessed, knowledge)
+    scores = {table: assessed.pop(table)["activities"][SCORED] for table in list(assessed)}
     empty = unsupported(tables["verdicts"], request.max_p)
     for done, title in enumerate(titles):
         announce("Ranking the causes", done / len(titles))
-        own = [(t, each) for t, each in assessed.items() if title in t.measured.kinds]
-        changes = [Changes.of(table, title, each["activities"]) for table, each in own]
+        changes = [
+            Changes.of(t, title, own) for t, own in scores.items() if title in t.measured.kinds
+        ]
         found = request.causes(knowledge, changes, title not in empty)
         causes[title] = found.top(MOST_ROWS // len(titles))
     name = naming(knowledge)

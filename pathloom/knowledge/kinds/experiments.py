@@ -58,6 +58,7 @@ class Experiments(DatasetKind):
     name = "experiment"
     options = ExperimentOptions
     files = "several"
+    kept = 2
     writes = (("Experiment", "MEASURED", "Protein"), ("Experiment", "MEASURED_SITE", "Site"))
 
     def read(self, files: list[Path], options: ExperimentOptions, source: Source) -> Content:

@@ -136,6 +136,8 @@ class Layout:
                 files={"redis.conf": text},
             )
         environment = _variables(self._given()) if program == UPKEEP else self.environment()
+        # With a heap for each thread, what one thread frees is of no use to the others.
+        environment |= {"MALLOC_ARENA_MAX": "1"}
         command = module_command(program)
         return Launch(command=command, folder=home(), environment=environment, code=own_code())
 

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -35,8 +37,17 @@ def unpack(chunks: Iterable[Row]) -> dict[str, pd.DataFrame]:
 
 def _frame(packed: bytes) -> pd.DataFrame:
     table = pa.ipc.open_stream(packed).read_all()
-    frame: pd.DataFrame = table.to_pandas(use_threads=False)
-    for column in table.schema:
-        if pa.types.is_list(column.type):
-            frame[column.name] = pd.Series(table[column.name].to_pylist(), dtype=object)
+    listed = {at: each.name for at, each in enumerate(table.schema) if pa.types.is_list(each.type)}
+    frame: pd.DataFrame = table.drop_columns(list(listed.values())).to_pandas(use_threads=False)
+    for at, name in listed.items():
+        frame.insert(at, name, pd.Series(_lists(table[name].combine_chunks()), dtype=object))
     return frame
+
+
+def _lists(column: pa.ListArray) -> list[Any]:
+    """Equal texts become one object, since a large table repeats a few names millions of times."""
+    if column.null_count or column.type.value_type != pa.string():
+        return list(column.to_pylist())
+    texts = column.values.dictionary_encode(null_encoding="encode")
+    items = texts.dictionary.to_numpy(zero_copy_only=False)[texts.indices.to_numpy()].tolist()
+    return [items[start:end] for start, end in pairwise(column.offsets.to_numpy().tolist())]

@@ -147,12 +147,18 @@ def fail(held: Attempt, reason: str) -> list[str]:
 
 
 def _finish(held: Attempt, properties: Row, pieces: list[Row], found: Output) -> list[str]:
+    # The driver copies a message several times, so each full chunk travels alone.
+    full = [each for each in pieces if len(each["bytes"]) == chunks.CHUNK_BYTES]
+    rest = [each for each in pieces if len(each["bytes"]) < chunks.CHUNK_BYTES]
+
     def work(transaction: Transaction) -> list[str]:
         rows = transaction.run(
-            "finish_job", job=held.id, attempt=held.attempt, properties=properties, chunks=pieces
+            "finish_job", job=held.id, attempt=held.attempt, properties=properties, chunks=rest
         )
         if not rows:
             return []
+        for chunk in full:
+            transaction.run("add_job_chunk", job=held.id, chunk=chunk)
         for write in found.writes:
             if write.expected:
                 transaction.write(write.statement, write.expected, job=held.id, **write.parameters)
