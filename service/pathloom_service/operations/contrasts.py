@@ -15,8 +15,7 @@ from pathloom_service.auth.members import Member
 from pathloom_service.datasets import attachments
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.jobs import submission
-from pathloom_service.operations import loading
-from pathloom_service.operations.uploads import Uploads, read_upload
+from pathloom_service.operations.uploads import Uploads, read_dataset, read_upload
 from pathloom_service.store.records import Row
 
 
@@ -50,7 +49,7 @@ def submit_files(member: Member, kind: str, uploads: Uploads, given: Row) -> Row
     # The name of an experiment is a label, which need not suit a dataset.
     options = options.model_copy(update={"name": str(given.get("experiment") or "")})
     try:
-        table = loading.read("experiment", uploads.files, options, Catalog())
+        table = read_dataset("experiment", uploads.files, options, Catalog())
     finally:
         uploads.remove()
     return {**submission.submit(member, kind, given, table), "reading": table.report.decisions}

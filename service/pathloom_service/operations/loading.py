@@ -1,35 +1,28 @@
 """Load and list datasets."""
 
 import json
-import threading
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 from pathloom.errors import listed
-from pathloom.knowledge.content import Content, LoadOptions
-from pathloom.knowledge.registry import dataset_kind, opened
+from pathloom.knowledge.content import LoadOptions
+from pathloom.knowledge.registry import opened
 from pathloom.runtime.progress import announce
 from pathloom_service.auth.members import Member
 from pathloom_service.datasets import naming
 from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.datasets.storing import keep
 from pathloom_service.operations import rehearsal
-from pathloom_service.operations.isolation import isolated
-from pathloom_service.operations.uploads import memory_cap
-from pathloom_service.settings import settings
+from pathloom_service.operations.uploads import read_dataset
 from pathloom_service.store import contributions, datasets
 from pathloom_service.store.records import Row
-
-# Each reading may take its whole cap on memory.
-_reading = threading.Semaphore(2)
 
 
 def load(member: Member, kind: str, files: list[Path], options: LoadOptions) -> Row:
     """Read files, which must be alone in one folder, and store them whole or not at all."""
     member.require("member", "load data")
     catalog = Catalog()
-    content = read(kind, files, options, catalog)
+    content = read_dataset(kind, files, options, catalog)
     named = listed((file.name for file in files), 3)
     loaded, *beside = (
         keep(member, *each, catalog, files=named) for each in content.each(kind, options)
@@ -42,18 +35,6 @@ def load(member: Member, kind: str, files: list[Path], options: LoadOptions) -> 
     if not options.more_to_come:
         rehearsal.after_load(member, loaded)
     return loaded
-
-
-def read(kind: str, files: list[Path], options: LoadOptions, catalog: Catalog) -> Content:
-    """Read files in a helper process, and store nothing."""
-    announce("Reading")
-    with _reading:
-        work = partial(_read, kind, files, options, catalog)
-        return isolated(work, memory_cap(files), settings().read_seconds)
-
-
-def _read(kind: str, files: list[Path], options: LoadOptions, catalog: Catalog) -> Content:
-    return dataset_kind(kind).content_of(files, options, catalog)
 
 
 def loaded() -> list[Row]:

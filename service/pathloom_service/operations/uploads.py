@@ -9,6 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TypeVar
 
 from pathloom.errors import InputError, UnavailableError
+from pathloom.knowledge.content import Content, LoadOptions
+from pathloom.knowledge.registry import dataset_kind
+from pathloom.runtime.progress import announce
+from pathloom_service.datasets.catalog import Catalog
 from pathloom_service.operations.isolation import isolated
 from pathloom_service.settings import settings
 
@@ -20,6 +24,8 @@ LEAST_SECONDS = 60
 QUEUE_SECONDS = 10
 
 _slots = threading.Semaphore(3)
+# Each reading of a dataset may take its whole cap on memory.
+_reading = threading.Semaphore(2)
 
 
 class Uploads:
@@ -67,3 +73,15 @@ def read_upload(reader: Callable[..., Value], uploads: Uploads, /, **options: An
             _slots.release()
     finally:
         uploads.remove()
+
+
+def read_dataset(kind: str, files: list[Path], options: LoadOptions, catalog: Catalog) -> Content:
+    """Read files in a helper process, and store nothing."""
+    announce("Reading")
+    with _reading:
+        work = partial(_content_of, kind, files, options, catalog)
+        return isolated(work, memory_cap(files), settings().read_seconds)
+
+
+def _content_of(kind: str, files: list[Path], options: LoadOptions, catalog: Catalog) -> Content:
+    return dataset_kind(kind).content_of(files, options, catalog)
