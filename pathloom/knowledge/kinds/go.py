@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pathloom.errors import InputError
 from pathloom.formats.files import open_input
@@ -79,16 +81,21 @@ class GeneOntology(DatasetKind):
         for relation, rows in relations.groupby("type"):
             yield Links(str(relation).upper(), rows[["tail", "head"]])
         # One relationship for a protein and a term, with every evidence code.
-        codes: dict[tuple[str, str], set[str]] = {}
-        for *pair, code in dataset.table("annotations")[["protein", "term", "evidence"]].to_numpy():
-            codes.setdefault((pair[0], pair[1]), set()).add(code)
-        links = pd.DataFrame(
-            [(*pair, "|".join(sorted(evidence))) for pair, evidence in codes.items()],
-            columns=["tail", "head", "evidence"],
-        )
+        links = _with_all_evidence(dataset.table("annotations"))
         is_place = links["head"].isin(terms["id"][terms["aspect"] == "cellular_component"])
         yield Links("LOCATED_IN", links[is_place])
         yield Links("ANNOTATED_WITH", links[~is_place])
+
+
+def _with_all_evidence(annotations: pd.DataFrame) -> pd.DataFrame:
+    rows = annotations[["protein", "term", "evidence"]].drop_duplicates().sort_values("evidence")
+    table = pa.Table.from_pandas(rows.set_axis(["tail", "head", "evidence"], axis=1))
+    pairs = table.group_by(["tail", "head"], use_threads=False).aggregate([("evidence", "list")])
+    joined = pc.binary_join(pairs["evidence_list"].cast(pa.list_(pa.string())), "|")
+    links: pd.DataFrame = (
+        pairs.select(["tail", "head"]).append_column("evidence", joined).to_pandas()
+    )
+    return links.sort_values(["tail", "head"])
 
 
 def _is_obo(file: Path) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from pathloom.methods.steps import Steps
+from pathloom.methods.steps import Steps, row_products
 from pathloom.model.network import Floats, Ints
 
 # A step's merit is its strength over this power of the best strengths at its two ends.
@@ -45,7 +45,7 @@ def walkable(steps: Steps) -> Walkable:
     best_out, best_in = np.zeros(count), np.zeros(count)
     np.maximum.at(best_out, tails, strength)
     np.maximum.at(best_in, heads, strength)
-    merit = strength / (best_out[tails] * best_in[heads]) ** RELATIVE
+    merit = strength / ((best_out**RELATIVE)[tails] * (best_in**RELATIVE)[heads])
 
     leaving, entering = (np.bincount(end, strength, count).astype(float) for end in (tails, heads))
     onward, back = strength / leaving[tails], strength / entering[heads]
@@ -56,9 +56,7 @@ def walkable(steps: Steps) -> Walkable:
     stated = np.flatnonzero(kept & (steps.evidence > 0))
     arcs = sparse.csr_array((np.sqrt(merit[kept]), (tails[kept], heads[kept])), (count, count))
     partners = _of_unit_length(arcs.T.tocsr()), _of_unit_length(arcs)
-    inputs, outputs = (
-        rows[tails[stated]].multiply(rows[heads[stated]]).sum(axis=1) for rows in partners
-    )
+    inputs, outputs = (row_products(rows, tails[stated], heads[stated]) for rows in partners)
     merit[stated] *= np.clip(1 - np.sqrt(inputs * outputs), 0.1, 1)
     return Walkable(steps, merit, leaving, entering, forward, backward, partners)
 

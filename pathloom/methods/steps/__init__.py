@@ -11,7 +11,7 @@ from pathloom.kernels.traversal import arcs_within
 from pathloom.knowledge.memberships import Memberships, joint_profiles, memberships_of
 from pathloom.methods.steps.merging import merge
 from pathloom.model.context import Context
-from pathloom.model.network import Floats, Ints, Mask, Network
+from pathloom.model.network import Floats, Ints, Mask, Network, per_network
 from pathloom.model.nodes import kinds_of, members_of
 from pathloom.problem import Problem
 
@@ -50,10 +50,7 @@ class Steps:
     @cached_property
     def membership(self) -> Mask:
         """Which arcs lead from a member to its complex. A member that inhibits it has none."""
-        network, found = self.network, np.zeros(self.network.arc_count + 1, bool)
-        for node, members in members_of(network.original).items():
-            found[network.find_arcs(members, np.full(len(members), node))] = True
-        return found[:-1] & (network.sign > 0)
+        return _arcs_of_complexes(self.network.original)[0] & (self.network.sign > 0)
 
     def among(self, inside: Mask) -> Ints:
         """The arcs with both ends inside."""
@@ -91,17 +88,16 @@ def steps_of(
     # No interactome has the steps of complexes and molecules, so their absence says nothing.
     quantile[np.maximum(tails, heads) >= interactome.protein_count] = 1
     along, against = (np.append(interactome.directed, False)[arcs] for arcs in ways)
-    support = BINDING * quantile**6 + evidence**2 * (UNSEEN + quantile**3)
+    cube = quantile**2 * quantile
+    support = BINDING * cube**2 + evidence**2 * (UNSEEN + cube)
     support[~network.directed | (against & ~along)] *= UNSURE
     # A change in how much of a protein is made is slower than a signal, and seldom its way.
     support[network.transcriptional] *= UNSURE**2
-    for node, members in members_of(network.original).items():
-        within = network.find_arcs(np.full(len(members), node), members)
-        support[within[within >= 0]] = 0
+    support[_arcs_of_complexes(network.original)[1]] = 0
     support += NEXT_TO_NOTHING
 
     if likeness is None:
-        likeness = _products(_partner_profiles(network, support), tails, heads)
+        likeness = row_products(_partner_profiles(network, support), tails, heads)
     strength = support * (LEAST_LIKENESS + likeness) ** LIKENESS_POWER
     if context is not None:
         presence = np.sqrt(context.presence(network))
@@ -133,7 +129,17 @@ def _outline(
     # A mean of unlike profiles is short, so it is given the mean of their lengths.
     wanted, lengths = stands_for @ _lengths(own), _lengths(profiles)
     profiles = (sparse.diags_array(wanted / np.maximum(lengths, 1e-9)) @ profiles).tocsr()
-    return network, in_signed, ways, stands_for, _products(profiles, tails, heads)
+    return network, in_signed, ways, stands_for, row_products(profiles, tails, heads)
+
+
+@per_network
+def _arcs_of_complexes(network: Network) -> tuple[Mask, Mask]:
+    """Which arcs lead from a member to its complex, and which from a complex to a member."""
+    inward, outward = np.zeros((2, network.arc_count + 1), bool)
+    for node, members in members_of(network).items():
+        own = np.full(len(members), node)
+        inward[network.find_arcs(members, own)] = outward[network.find_arcs(own, members)] = True
+    return inward[:-1], outward[:-1]
 
 
 def _stands_for(network: Network, proteins: int) -> sparse.csr_array:
@@ -166,7 +172,7 @@ def _partner_profiles(network: Network, support: Floats) -> sparse.csr_array:
     return Memberships(network.ids, network.ids, partners).profiles
 
 
-def _products(rows: sparse.csr_array, ones: Ints, others: Ints) -> Floats:
+def row_products(rows: sparse.csr_array, ones: Ints, others: Ints) -> Floats:
     """The product of each pair of rows. The kernel wants a square matrix, so it is padded."""
     start = np.pad(rows.indptr, (0, max(rows.shape[1] - rows.shape[0], 0)), "edge")
     arrays = (np.array(each, np.int32) for each in (start, rows.indices))
