@@ -80,6 +80,14 @@ class Visitor:
             self.page.mouse.click(*spot)
             self.page.wait_for_timeout(200)
 
+    def tab_to(self, element):
+        expect(element).to_be_visible()
+        for _ in range(100):
+            self.page.keyboard.press("Tab")
+            if element.evaluate("(each) => each == document.activeElement"):
+                return
+        pytest.fail(f"Tab never reached {element}")
+
     def tab(self, name):
         self.page.get_by_role("tab", name=name, exact=True).click()
 

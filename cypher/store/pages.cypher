@@ -45,8 +45,10 @@ WITH id ORDER BY job.submitted_at DESC
 RETURN count(*) AS count, collect(id)[..$limit] AS newest
 
 // name: terminal_symbols
+// An analysis has those of the job that it is about.
 UNWIND $ids AS id
-MATCH (job:Job {id: id})
+MATCH (own:Job {id: id})
+WITH id, head([(own)-[:USES]->(used:Job) WHERE NOT (own)-[:SOURCE|TARGET]->() | used] + own) AS job
 WITH id, COLLECT {
   MATCH (job)-[r:SOURCE|TARGET|INCLUDES]->(p) WHERE NOT r:INCLUDES OR r.role = 'hit'
   WITH type(r) AS type, coalesce(r.former_head_symbol, p.symbol) AS symbol ORDER BY symbol

@@ -1,5 +1,6 @@
 """A result as plain data for drawing: proteins with coordinates, and the edges between them."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -252,6 +253,11 @@ def _frames(
         if not (name and isinstance(name, str)):
             name = f"Module {module}" if module else "In no module"
         size, at = end - start, start - origin
-        label = "\n".join(wrapped(name, size.real - 2 * FRAME_PADDING, 2))
+        label = "\n".join(wrapped(_in_words(name), size.real - 2 * FRAME_PADDING, 2))
         frames.append(Frame(label, *np.round([at.real, at.imag, size.real, size.imag], 1).tolist()))
     return frames
+
+
+def _in_words(name: str) -> str:
+    """MSigDB starts a set's name with its collection, and joins the words so that none can wrap."""
+    return re.sub(r"^(REACTOME|HALLMARK|KEGG|BIOCARTA|PID|WP|GO..)_", "", name).replace("_", " ")

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+import pathloom
 from pathloom import example
 from tests.browsers import Visitor
 from tests.labs import submit, unique, write
@@ -36,6 +37,22 @@ def test_run_waits_for_the_table_that_is_still_sent(visitor, lab, tmp_path):
     newer = visitor.job_reached(lab)
     assert newer.record["parameters"]["experiment"] == second.stem
     assert (newer.record["note"], newer.record["tags"]) == ("kept", ["one", "two"])
+
+
+def test_a_table_of_25_contrasts_is_one_row_which_opens(visitor, own_lab):
+    page, name = visitor.page, unique("doses")
+    egf = pathloom.read_measurements(example.CONTRASTS).values["EGF"]
+    table = {f"clone {number}": egf * number for number in range(1, 26)}
+    job = own_lab.start("mechanism", values=table, experiment=name, interactome="example").wait()
+    assert job.record["parts"] >= 25
+    visitor.open("/jobs")
+    expect(page.locator("[data-job]").first).to_have_attribute("data-job", job.id)
+    page.get_by_placeholder("Search by").fill(name)
+    expect(page.locator("[data-job]")).to_have_count(1)
+    page.locator("[data-job] a").first.click()
+    visitor.job_reached(own_lab)
+    visitor.tab("Steps")
+    expect(page.locator("[data-job]")).to_have_count(25)
 
 
 def test_after_back_another_file_fills_both_boxes(visitor, lab, tmp_path):

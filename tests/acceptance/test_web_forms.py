@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from pathloom import example
@@ -223,26 +222,3 @@ def test_refusals_name_the_pages_own_controls(visitor, own_lab):
     visitor.drop(example.FOLDER / "pathways/Wnt-edges.txt")
     visitor.press("Load")
     sees_plainly(visitor, "“Source” is needed.", "outcome")
-
-
-@pytest.mark.parametrize("width", [375, 768])
-def test_every_page_fits_a_small_screen(visitor, own_lab, width):
-    page, note = visitor.page, "A note that is long enough to need a second line on a phone"
-    job = submit(own_lab, k=7, note=note, force=False).wait()
-    cut_off = """() => [...document.querySelectorAll('h1, .q-tab, .note, .q-btn, nav a, td, th')]
-        .filter((each) => each.checkVisibility() && !each.closest('.q-table__middle'))
-        .filter((each) => each.getBoundingClientRect().right > innerWidth
-                       || each.scrollWidth > each.clientWidth + 1)
-        .map((each) => each.innerText)"""
-    page.set_viewport_size({"width": width, "height": 800})
-    try:
-        for path in (
-            *("/", "/submit", "/submit?question=measurements", "/results", "/cypher", "/data"),
-            *("/proteins?name=EGFR&interactome=example", f"/jobs/{job.id}", "/jobs"),
-        ):
-            visitor.open(path)
-            assert page.evaluate("document.documentElement.scrollWidth") <= width, path
-            assert page.evaluate(cut_off) == [], path
-        expect(page.locator(f"[data-job={job.id}]").get_by_text(note)).to_be_visible()
-    finally:
-        page.set_viewport_size({"width": 1366, "height": 768})

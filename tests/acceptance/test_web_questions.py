@@ -167,14 +167,7 @@ def test_a_disputed_sign_shows_its_papers_and_is_corrected(visitor, own_lab, tmp
     ],
 )
 def test_each_question_can_be_asked_by_keyboard(visitor, lab, having, label, typed):
-    page, keys = visitor.page, visitor.page.keyboard
-
-    def tab_to(element):
-        for _ in range(60):
-            keys.press("Tab")
-            if element.evaluate("(each) => each == document.activeElement"):
-                return
-        pytest.fail(f"Tab never reached {element}")
+    page, keys, tab_to = visitor.page, visitor.page.keyboard, visitor.tab_to
 
     visitor.open("/")
     tab_to(page.get_by_role("link", name=having))
@@ -207,6 +200,50 @@ def test_each_question_can_be_asked_by_keyboard(visitor, lab, having, label, typ
     tab_to(page.locator(".all .node").first)
     keys.press("Enter")
     expect(page.locator("h2.subject")).to_be_visible()
+
+
+def test_what_was_found_is_looked_up_and_tested_by_keyboard(visitor, own_lab):
+    page, keys, note = visitor.page, visitor.page.keyboard, unique("keys")
+    job = submit(own_lab, k=5, note=note).wait()
+
+    def enter(element):
+        visitor.tab_to(element)
+        keys.press("Enter")
+
+    visitor.open("/")
+    with page.expect_navigation():
+        enter(page.get_by_role("link", name="Months of work"))
+    visitor.wait_until_live()
+    visitor.tab_to(page.get_by_placeholder("Search by"))
+    keys.type(note)
+    expect(page.locator("[data-job]")).to_have_count(1)
+    with page.expect_navigation():
+        enter(page.get_by_role("link", name="What we found"))
+    visitor.wait_until_live()
+    expect(page.get_by_test_id("today")).to_be_visible()
+    visitor.tab("Proteins")
+    enter(page.locator(".pickable tbody button").first)
+    enter(visitor.button("Record a result"))
+    visitor.tab_to(page.get_by_role("radio", name="confirmed"))
+    keys.press("Space")
+    visitor.tab_to(page.get_by_label("What you saw"))
+    keys.type(note)
+    enter(visitor.button("Record"))
+    visitor.sees(note, "today")
+    own_lab.withdraw(own_lab.observations(job=job.id)["id"].tolist(), reason="A test")
+
+
+def test_a_refused_result_keeps_what_was_typed(visitor, own_lab):
+    page, job = visitor.page, submit(own_lab, k=5).wait()
+    visitor.open(f"/jobs/{job.id}")
+    visitor.press("GRB2")
+    visitor.press("Record a result")
+    page.get_by_role("radio", name="refuted").click()
+    page.get_by_label("What you saw").fill("Three blots")
+    job.delete()
+    visitor.press("Record")
+    visitor.sees("There is no job")
+    expect(page.get_by_label("What you saw")).to_have_value("Three blots")
 
 
 def test_a_doubt_is_settled_by_a_click(visitor, tmp_path):

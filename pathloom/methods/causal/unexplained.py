@@ -15,7 +15,7 @@ REASONS = {
     "no route": "No signed route leads to it from a source.",
     "wrong sign": "Every route from a source would move it the other way.",
     "contradicted": "The mechanism has it in the opposite state.",
-    "conflict": "The shortest route to it needs the protein in `through` in the opposite state.",
+    "conflict": "Its shortest route needs the protein that it goes through in the opposite state.",
     "too costly": "Every route to it is too long or too weak for what it would explain.",
     "not expressed": "The cells do not express it, so its targets answer to something else.",
     "shared targets": "Its score comes from targets that it shares with a stronger regulator.",

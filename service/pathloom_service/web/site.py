@@ -39,6 +39,8 @@ def create_site() -> FastAPI:
     ui.tabs.default_props("dense no-caps align=left active-color=primary")
     # NiceGUI's pool of processes is never used, and only a forking one starts no helper at once.
     run.process_pool_start_method = "fork"
+    # Quasar's bar for requests has no name for a screen reader, and uploads have their own.
+    app.config.quasar_config["loadingBar"]["skipHijack"] = True
     app.config.vue_config_script += "io = withBrowserKey(io);"
     ui.run_with(
         site,

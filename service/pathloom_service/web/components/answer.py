@@ -128,6 +128,7 @@ def _options(graph: Graph) -> Row:
         "edgeSymbolSize": 7,
         "lineStyle": {"color": FAINT_INK, "opacity": 0.45},
         "label": {"show": True, "position": "right", "color": INK, "fontSize": 11},
+        "labelLayout": {"hideOverlap": True},
         "emphasis": {"focus": "adjacency", "edgeLabel": {"show": True, "formatter": "{c}"}},
         "categories": [{"name": label} for label in labels],
         "data": [

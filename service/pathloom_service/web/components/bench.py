@@ -1,6 +1,6 @@
 """What the bench said about a protein or an interaction, and a way to add to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any, get_args
 
@@ -10,7 +10,7 @@ from nicegui.elements.mixins.value_element import ValueElement
 from pathloom.model.outcomes import OUTCOMES, Seen
 from pathloom_service.operations import observations
 from pathloom_service.store.records import Row
-from pathloom_service.web.calls import act, handler, read, viewer
+from pathloom_service.web.calls import act, busy, handler, read, viewer
 from pathloom_service.web.widgets import (
     answer_of,
     box,
@@ -72,16 +72,18 @@ class Bench:
             direction.set_visibility(len(self._ids) == 1)
             context = ui.input("Cell line and assay").props("maxlength=2000")
             note = ui.textarea("What you saw").props("maxlength=2000")
-            _buttons(dialog, "Record", outcome)
-        if await answer_of(dialog):
-            fields = {
-                "outcome": outcome,
-                "seen": seen,
-                "readout": readout,
-                "note": note,
-                "context": context,
-            }
+        fields = {
+            "outcome": outcome,
+            "seen": seen,
+            "readout": readout,
+            "note": note,
+            "context": context,
+        }
+
+        async def save() -> None:
             await self._record(**{name: each.value for name, each in fields.items() if each.value})
+
+        await self._until_saved(dialog, "Record", outcome, save)
 
     @handler
     async def correct(self, ends: list[str], names: list[str]) -> None:
@@ -93,9 +95,11 @@ class Bench:
             )
             sign = ui.radio({sign: f"{tail} {verb} {head}" for sign, verb in VERBS.items()})
             note = ui.textarea("How you know").props("maxlength=2000")
-            _buttons(dialog, "Record", sign)
-        if await answer_of(dialog):
+
+        async def save() -> None:
             await self._record(proteins=ends, outcome="confirmed", sign=sign.value, note=note.value)
+
+        if await self._until_saved(dialog, "Record", sign, save):
             ui.notify("Recorded. “Change and run” gives a result that uses it.")
 
     async def _record(self, **given: Any) -> None:
@@ -103,18 +107,43 @@ class Bench:
         if self._job is None:
             entry["interactome"] = self._where["interactome"]
         await act(observations.record, observations.Observations.parse(entry, "The result"))
-        await self._refresh()
 
     @handler
     async def _withdraw(self, observation: str) -> None:
         with dialog_titled("Withdraw this result?") as dialog:
             text("It stays on the record, but no longer counts.", "faint")
             reason = ui.input("Why").props("maxlength=2000 autofocus")
-            _buttons(dialog, "Withdraw", reason)
-        if await answer_of(dialog):
+
+        async def save() -> None:
             given = {"ids": [observation], "reason": reason.value}
             await act(observations.withdraw, observations.Withdrawal.parse(given, "Withdrawing"))
+
+        await self._until_saved(dialog, "Withdraw", reason, save)
+
+    async def _until_saved(
+        self,
+        dialog: ui.dialog,
+        verb: str,
+        needed: ValueElement,
+        save: Callable[[], Awaitable[None]],
+    ) -> bool:
+        """Open a dialog. If saving is refused it stays open, with what was typed."""
+
+        @handler
+        async def attempt() -> None:
+            if dialog.value and button.enabled:
+                with busy(button):
+                    await save()
+                    dialog.submit(True)
+
+        with dialog.default_slot.children[0], box("line end"):
+            quiet_button("Discard").on_click(dialog.close)
+            button = ui.button(verb, on_click=attempt)
+        button.disable()
+        needed.on_value_change(lambda event: button.set_enabled(bool(event.value)))
+        if is_saved := bool(await answer_of(dialog)):
             await self._refresh()
+        return is_saved
 
     async def _refresh(self) -> None:
         seen = await read(seen_for, self._ids, self._where["organism"])
@@ -122,14 +151,6 @@ class Bench:
             self._draw(seen)
         if self._on_record:
             await self._on_record()
-
-
-def _buttons(dialog: ui.dialog, verb: str, needed: ValueElement) -> None:
-    with box("line end"):
-        quiet_button("Discard").on_click(dialog.close)
-        button = ui.button(verb, on_click=lambda: dialog.submit(True))
-    button.set_enabled(bool(needed.value))
-    needed.on_value_change(lambda event: button.set_enabled(bool(event.value)))
 
 
 def observation_list(

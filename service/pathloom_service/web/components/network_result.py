@@ -214,6 +214,7 @@ class NetworkResult:
         self._overview.set_visibility(not ids)
         if ids:
             self._sides.choose("Details")
+            self._sides.scroll_to_top()
             _scroll_to(self._side)
 
 

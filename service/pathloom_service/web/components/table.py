@@ -23,8 +23,20 @@ JOB_CELL = """
     >{{ props.row.titles[props.value] ?? props.value }}</a>
 </q-td>
 """
+# A button lets the keyboard reach the row. Its click goes on to the row.
+PICKED_CELL = """
+<q-td :props="props"><button class="plain">{{ props.value }}</button></q-td>
+"""
 # A column with a longer cell than this holds sentences, which wrap at a width of their own.
 LONGEST_UNBROKEN = 28
+# It shows two lines, and all of them once it is clicked.
+PROSE_CELL = """
+<q-td :props="props">
+  <div class="lines" tabindex="-1" :title="props.value">{{ props.value }}</div>
+</q-td>
+"""
+# The ends of a pair that has no direction.
+UNORDERED = {"tail": "protein", "head": "partner", "tail_id": "protein_id", "head_id": "partner_id"}
 STATUSES = {name: style.label for name, style in EDGE_STYLES.items()}
 # The words for the codes in some columns.
 WORDS: dict[str, dict[Any, str]] = {
@@ -50,13 +62,14 @@ class Table:
             drop=True
         )
         self._titles = titles or {}
+        labels = {} if {"directed", "sign"} & {*table} else UNORDERED
         self._searched: pd.Series | None = None
         columns = [
             {
                 # A column's own name may be anything, so it is only ever a label.
                 "name": f"c{place}",
                 "field": f"c{place}",
-                "label": name if verbatim else heading(name),
+                "label": name if verbatim else heading(labels.get(name, name)),
                 "align": "right" if column.dtype.kind in "iuf" else "left",
                 "sortable": True,
                 "classes": "prose" if name in JOB_COLUMNS or _is_prose(column) else "",
@@ -81,6 +94,10 @@ class Table:
         for place, name in enumerate(self._table):
             if name in JOB_COLUMNS:
                 self._view.add_slot(f"body-cell-c{place}", JOB_CELL)
+            elif on_pick and not place:
+                self._view.add_slot("body-cell-c0", PICKED_CELL)
+            elif columns[place]["classes"]:
+                self._view.add_slot(f"body-cell-c{place}", PROSE_CELL)
         self._view.on("request", self._turn, ["pagination"])
         self._filter.on_value_change(lambda: self._show({**self._view.pagination, "page": 1}))
         if on_pick:
@@ -140,6 +157,8 @@ def _in_words(table: pd.DataFrame) -> pd.DataFrame:
         for name, words in WORDS.items()
         if name in table and table[name].dropna().isin([*words, 0]).all()
     }
+    if "compound" in table and "effect" in table:
+        worded["effect"] = table["effect"].map(WORDS["sign"])
     if "sign" in worded and "disputed" in table:
         doubtful = pd.Series(flags(table, "disputed"), table.index, bool)
         worded["sign"] = worded["sign"].astype(object).mask(doubtful, "disputed")

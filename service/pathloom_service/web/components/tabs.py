@@ -33,6 +33,9 @@ class Tabs:
     def choose(self, name: str) -> None:
         self._tabs.value = name
 
+    def scroll_to_top(self) -> None:
+        ui.run_javascript(f"getHtmlElement({self._panels[str(self._tabs.value)].id}).scrollTop = 0")
+
     async def renew(self) -> None:
         """Bring the tab that is shown up to date, if it is one that changes."""
         if self._tabs.value in self._changing:
