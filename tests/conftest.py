@@ -31,6 +31,8 @@ def pytest_collection_modifyitems(config, items):
 
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group_of(item)))
+        if item.path.parent.name in ("faults", "upgrade"):
+            item.add_marker(pytest.mark.long)
     if hasattr(config, "workerinput"):
         items.sort(key=place)
 

@@ -19,6 +19,8 @@ from tests.stacks import Stack, load_and_run, wait_until
 PROGRAMS = {"neo4j", "redis", "service", "worker"}
 BEST_PATH = {("S", "A"), ("A", "T")}
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):
@@ -92,7 +94,6 @@ def test_the_servers_need_the_credentials(local):
         redis.Redis("127.0.0.1", urlsplit(given["PATHLOOM_REDIS_URL"]).port, retry=None).ping()
 
 
-@pytest.mark.long
 def test_a_second_home_can_use_existing_servers_but_a_database_has_one_service(local, tmp_path):
     given, pids = local.environment(), local.pids()
     other = Stack(tmp_path / "other")
@@ -158,7 +159,6 @@ def test_a_setting_given_as_a_variable_outlasts_the_next_up(local):
     assert local.pids() == pids and local.environment()["PATHLOOM_QUERY_MB"] == "7"
 
 
-@pytest.mark.long
 def test_down_needs_no_supervisor_and_the_data_survives(local, tmp_path):
     assert load_and_run(local, tmp_path, "kept") == BEST_PATH
     url, token, before = local.url, local.token, local.environment()
@@ -180,7 +180,6 @@ def test_down_needs_no_supervisor_and_the_data_survives(local, tmp_path):
     assert stored["arcs"][0] == 4
 
 
-@pytest.mark.long
 def test_a_labs_only_interactome_need_not_be_named_beside_the_example(local, tmp_path):
     load_and_run(local, tmp_path, "kept")
     lab = pathloom.connect(local.url, local.token)

@@ -28,13 +28,9 @@ def inaccessible(page):
     ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
-    ("width", "checks"),
-    [
-        (375, [too_wide]),
-        pytest.param(768, [too_wide], marks=pytest.mark.long),
-        pytest.param(1366, [too_wide, inaccessible], marks=pytest.mark.long),
-    ],
+    ("width", "checks"), [(375, [too_wide]), (768, [too_wide]), (1366, [too_wide, inaccessible])]
 )
 def test_every_view_fits_and_is_accessible(signed_in, stack, lab, width, checks):
     hits = ["EGFR", "GRB2", "SOS1", "RAF1", "MAPK1"]

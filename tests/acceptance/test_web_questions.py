@@ -168,7 +168,8 @@ def test_a_disputed_sign_shows_its_papers_and_is_corrected(visitor, own_lab, tmp
 )
 def test_each_question_can_be_asked_by_keyboard(visitor, lab, having, label, typed):
     page, keys, tab_to = visitor.page, visitor.page.keyboard, visitor.tab_to
-
+    # The browser takes a moment to heed a new listener, and a key can come sooner.
+    page.on("filechooser", lambda _: None)
     visitor.open("/")
     tab_to(page.get_by_role("link", name=having))
     with page.expect_navigation():
@@ -221,7 +222,9 @@ def test_what_was_found_is_looked_up_and_tested_by_keyboard(visitor, own_lab):
         enter(page.get_by_role("link", name="What we found"))
     visitor.wait_until_live()
     expect(page.get_by_test_id("today")).to_be_visible()
-    visitor.tab("Proteins")
+    visitor.tab_to(page.get_by_role("tab", name="Today"))
+    keys.press("ArrowLeft")
+    keys.press("Enter")
     enter(page.locator(".pickable tbody button").first)
     enter(visitor.button("Record a result"))
     visitor.tab_to(page.get_by_role("radio", name="confirmed"))
@@ -229,7 +232,7 @@ def test_what_was_found_is_looked_up_and_tested_by_keyboard(visitor, own_lab):
     visitor.tab_to(page.get_by_label("What you saw"))
     keys.type(note)
     enter(visitor.button("Record"))
-    visitor.sees(note, "today")
+    visitor.sees(note, "bench")
     own_lab.withdraw(own_lab.observations(job=job.id)["id"].tolist(), reason="A test")
 
 

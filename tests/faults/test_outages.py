@@ -134,7 +134,6 @@ def driver(stack):
         yield opened
 
 
-@pytest.mark.long
 def test_every_acknowledged_job_ends_with_the_librarys_result_stored_once(
     stack, lab, driver, tmp_path
 ):

@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import neo4j
-import pytest
 
 import pathloom
 from pathloom import example
@@ -81,7 +80,6 @@ def test_cypher_sees_an_interactome_whole_or_not_at_all(lab, tmp_path):
     assert {0} < seen <= {0, 24_000, 3000}
 
 
-@pytest.mark.long
 def test_changed_code_gives_a_new_job_and_a_worker_must_have_the_services(lab, stack, tmp_path):
     first, plain = (lab.submit(method, **ASKED).wait() for method in ("unruly", "shortest-paths"))
     assert first.record["plugins"][0].startswith("unruly 1.0+")

@@ -37,7 +37,6 @@ def test_a_write_waits_while_queries_fill_the_memory_pool(lab, stack):
     assert len(job.result(timeout=120).edges) == len(stored_edges(lab, job)) > 0
 
 
-@pytest.mark.long
 def test_a_worker_that_cannot_run_jobs_fails_them_and_fails_up(lab, stack):
     (broken := stack.home / "broken").touch()
     try:

@@ -219,6 +219,7 @@ class Trial:
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.long
 def test_no_finished_work_changes_whatever_anyone_does(seed, stack, lab, members, tmp_path):
     with operations_of(stack):
         trial = Trial(lab, members, tmp_path, seed)

@@ -104,6 +104,5 @@ def test_old_jobs_have_claims_and_notes_and_keep_what_they_show(alice):
     assert (job.export("tsv"), alice.job(job.id).record["owner"]) == (before, "bob")
 
 
-@pytest.mark.long
 def test_an_old_backup_is_restored_whole(upgraded):
     assert_whole(restored(upgraded, OLD), OLD)

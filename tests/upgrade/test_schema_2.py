@@ -74,6 +74,5 @@ def test_what_names_had_joined_or_merged_parts_again(alice):
     assert "".join(nodes["id"]) == "ABSTXY"
 
 
-@pytest.mark.long
 def test_an_old_backup_is_restored_whole(upgraded):
     assert_whole(restored(upgraded, OLD), OLD)
