@@ -31,7 +31,7 @@ def pytest_collection_modifyitems(config, items):
 
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group_of(item)))
-        if item.path.parent.name in ("faults", "upgrade"):
+        if item.path.parent.name in ("faults", "upgrade") or "human_lab" in item.fixturenames:
             item.add_marker(pytest.mark.long)
     if hasattr(config, "workerinput"):
         items.sort(key=place)

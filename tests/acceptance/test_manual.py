@@ -30,6 +30,7 @@ def reference():
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=name_of)
+@pytest.mark.long
 def test_a_pages_examples_run(page, stack, lab, tmp_path, request):
     examples = "".join(blocks(page, "(?:sh|python|cypher)"))
     if re.search("human|yeast|netpath|data/|PATHLOOM_DATA", examples):
