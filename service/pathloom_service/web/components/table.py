@@ -152,13 +152,12 @@ def _is_prose(column: pd.Series) -> bool:
 
 def _in_words(table: pd.DataFrame) -> pd.DataFrame:
     """Signs, states and statuses as words. A disputed sign says that it is."""
+    known = WORDS | ({"effect": WORDS["sign"]} if "compound" in table else {})
     worded = {
         name: table[name].map(words)
-        for name, words in WORDS.items()
+        for name, words in known.items()
         if name in table and table[name].dropna().isin([*words, 0]).all()
     }
-    if "compound" in table and "effect" in table:
-        worded["effect"] = table["effect"].map(WORDS["sign"])
     if "sign" in worded and "disputed" in table:
         doubtful = pd.Series(flags(table, "disputed"), table.index, bool)
         worded["sign"] = worded["sign"].astype(object).mask(doubtful, "disputed")
