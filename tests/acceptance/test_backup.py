@@ -29,6 +29,9 @@ def graph(stack):
         return repr((sorted(node.labels), sorted(node.items())))
 
     with bolt(stack) as cypher:
+        # A job that has just ended leaves its first snapshot for the sweeper to remove.
+        unused = "MATCH (s:Snapshot) WHERE NOT EXISTS { (:Job {snapshot: s.id}) } RETURN s"
+        wait_until(lambda: not cypher(unused))
         return {
             "nodes": Counter(content(node) for (node,) in cypher("MATCH (n:!Service) RETURN n")),
             "relationships": Counter(
